@@ -17,7 +17,8 @@ export function sameSecret(a: string, b: string): boolean {
 /** The secret lists keys, newest first: the first writes, and all are accepted. */
 export function keyring(secret: string): Keyring {
   const keys = secret.trim().split(/\s+/);
-  const mac = (key: string, message: string): string => createHmac('sha256', key).update(message).digest('hex');
+  const mac = (key: string, message: string): string =>
+    createHmac('sha256', key).update(message).digest('hex');
   return {
     mac: (purpose, value) => mac(keys[0] as string, canonical([purpose, value])),
     accepts(purpose, value, given) {

@@ -11,6 +11,7 @@ export const limits = {
   /** Of a list page or a diff. Lambda escapes the JSON once more, which can double it. */
   replyBytes: 2 * 1024 * 1024,
   requestBytes: 4 * 1024 * 1024,
+  evidenceBytes: 16 * 1024 * 1024,
   importBatch: 25,
   previewCalls: 400,
 } as const;

@@ -1,4 +1,6 @@
 // What the product needs from outside. `lib/services` has one adapter for each.
+
+import type { Job } from '../shapes/job.ts';
 import type { PolicySet } from '../shapes/policy-set.ts';
 import type {
   Manifest,
@@ -10,7 +12,6 @@ import type {
   Source,
   Tag,
 } from '../shapes/readproof.ts';
-import type { Job } from '../shapes/job.ts';
 import type { Keyring } from './keyring.ts';
 import type { ChatRequest } from './prompt.ts';
 
@@ -109,8 +110,9 @@ export interface Queues {
 export interface Shelf {
   read(name: string): Promise<Uint8Array | undefined>;
   write(name: string, bytes: Uint8Array): Promise<void>;
-  /** Fills a gap from the policy folder, never overwriting. Returns the folder's file if it differs. */
-  seed(name: string): Promise<{ differs: string } | undefined>;
+  /** Fills a gap from the policy folder, and never overwrites. */
+  seed(name: string): Promise<void>;
+  /** The path of the folder's file, if that is not what the shelf holds. */
   folderDiffers(name: string): Promise<string | undefined>;
   source(name: string): Promise<Source>;
 }
@@ -139,6 +141,8 @@ export interface Ports {
   queues: Queues;
   shelf: Shelf;
   webhook: ((id: string, payload: object) => Promise<void>) | undefined;
+  /** Whether there is a webhook. Only the worker can call it. */
+  notifies: boolean;
   log: Log;
   /** The unit of waiting: leases, backoff and the sweep's patience are multiples of it. */
   retryMs: number;

@@ -72,7 +72,12 @@ export async function openEnvelope(
   const payload = exactBase64(envelope.payload);
   const signature = fromDer(exactBase64(envelope.signatures[0].sig));
   for (const { id, key } of keys) {
-    const signed = await crypto.subtle.verify({ name: 'ECDSA', hash: 'SHA-256' }, key, signature, signedBytes(payload));
+    const signed = await crypto.subtle.verify(
+      { name: 'ECDSA', hash: 'SHA-256' },
+      key,
+      signature,
+      signedBytes(payload),
+    );
     if (signed) return { payload, keyId: id };
   }
   throw new Error('none of the given keys signed it');

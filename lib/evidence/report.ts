@@ -1,6 +1,7 @@
 // The verifier's result, in words: what a file proves and what it does not.
-import { checkEvidence, type Established, type EvidenceCheck } from './verify.ts';
+
 import { importKeys } from './envelope.ts';
+import { checkEvidence, type Established, type EvidenceCheck } from './verify.ts';
 
 export interface Report {
   verified: boolean;
@@ -15,7 +16,10 @@ export interface Report {
 
 function conclusions({ evidence, receipt, keyId, review, contents }: Established): [string[], string[]] {
   const { ticket, answer_id, answered_at, imported_at, model } = receipt;
-  const { entries, ticket: { disclosure } } = evidence.predicate;
+  const {
+    entries,
+    ticket: { disclosure },
+  } = evidence.predicate;
   const proved = [
     `Key ${keyId} vouches for answer ${answer_id} to ticket ${ticket}, ${receipt.status} at ${answered_at}.`,
     `Its manifest holds these ${entries.length} policy versions, in this order${contents ? ', with this text' : ''}.`,
@@ -27,14 +31,17 @@ function conclusions({ evidence, receipt, keyId, review, contents }: Established
   if (!contents) open.unshift('What the policies said: the file holds only their hashes.');
   if (!disclosure) open.unshift('What was asked and answered: the file holds only commitments to the words.');
   if (imported_at) {
-    proved.push(`It was imported at ${imported_at}${disclosure ? ', with this question and this answer' : ''}.`);
+    proved.push(
+      `It was imported at ${imported_at}${disclosure ? ', with this question and this answer' : ''}.`,
+    );
     open.unshift('Anything from before the import: which model answered, when, or what it was sent.');
   } else {
     const given = disclosure ? 'was given exactly this text and question, and gave this answer' : 'answered';
     proved.push(`Model ${model.name} (${model.digest?.slice(0, 12)}) ${given}.`);
   }
   if (review) proved.push(`It was ${review.decision} by "${review.by}" at ${review.at}.`);
-  else if (receipt.status === 'held') open.unshift('Whether it was later approved: this file holds no review.');
+  else if (receipt.status === 'held')
+    open.unshift('Whether it was later approved: this file holds no review.');
   return [proved, open];
 }
 

@@ -23,20 +23,34 @@ async function signAnswer({ readproof, signer }: SealPorts, record: Finished): P
   const { ticket, answer_id, asked_at, facts } = record;
   const bundle = await buildBundle(readproof, facts.manifest_id);
   if (bundle.predicate.merkle.root !== facts.merkle_root || !bundle.predicate.replay.all_match) {
-    throw new Failure('readproof_mismatch', `readproofd no longer holds what ${refOf(record)} was answered from.`);
+    throw new Failure(
+      'readproof_mismatch',
+      `readproofd no longer holds what ${refOf(record)} was answered from.`,
+    );
   }
   const statement: Receipt = {
     _type: statementType,
     subject: bundle.subject,
     predicateType: receiptType,
-    predicate: { ticket, answer_id, asked_at, ...facts, sealed_at: now(), bundle_digest: await bundleDigest(bundle) },
+    predicate: {
+      ticket,
+      answer_id,
+      asked_at,
+      ...facts,
+      sealed_at: now(),
+      bundle_digest: await bundleDigest(bundle),
+    },
   };
   const receipt = await signStatement(signer, statement);
   return { ...bundle, predicate: { ...bundle.predicate, ticket: { version: 1, receipt } } };
 }
 
 /** The first bundle again, whole, with the decision beside its receipt. */
-async function signReview({ signer }: SealPorts, { evidence, receipt }: Sealed, decision: Review): Promise<Evidence> {
+async function signReview(
+  { signer }: SealPorts,
+  { evidence, receipt }: Sealed,
+  decision: Review,
+): Promise<Evidence> {
   const { ticket } = evidence.predicate;
   const receipt_digest = await hashOf(fromBase64(ticket.receipt.payload));
   const statement: ReviewStatement = {
@@ -60,12 +74,16 @@ async function sealStage(
   // The write is conditional, so of two that seal at once, both end up with the first one's bundle.
   while (!sealed) {
     const created = await ports.evidence.create(key, utf8(JSON.stringify(await sign())));
-    sealed = await (created ? openSealed(ports.signer, key, created.bytes) : readSealed(ports, record, stage));
+    sealed = await (created
+      ? openSealed(ports.signer, key, created.bytes)
+      : readSealed(ports, record, stage));
   }
   if (!describes(sealed, record)) throw altered(record);
   const sealed_at = stage === 'answer' ? sealed.receipt.sealed_at : now();
   await updateRecord(ports.table, record, (current) =>
-    current.evidence?.[stage] ? undefined : { ...current, evidence: { ...current.evidence, [stage]: { sealed_at } } },
+    current.evidence?.[stage]
+      ? undefined
+      : { ...current, evidence: { ...current.evidence, [stage]: { sealed_at } } },
   );
   return sealed;
 }

@@ -2,13 +2,13 @@
 import { sameJson } from '../core/bytes.ts';
 import { Failure } from '../core/failure.ts';
 import type { Signer, Uses } from '../core/ports.ts';
-import { type AnswerRecord, type Finished, refOf, type Stage } from '../shapes/record.ts';
+import { type AnswerKey, type AnswerRecord, type Finished, refOf, type Stage } from '../shapes/record.ts';
 import { importKeys, type TrustedKey } from './envelope.ts';
 import { checkEvidence, type Established } from './verify.ts';
 
 export type SealedPorts = Uses<'evidence' | 'archive' | 'signer'>;
 
-export const objectKey = (record: Pick<AnswerRecord, 'ticket' | 'answer_id'>, stage: Stage): string =>
+export const objectKey = (record: AnswerKey, stage: Stage): string =>
   `tickets/${record.ticket}/${record.answer_id}.${stage}.json`;
 
 // A signer's keys are fixed for the life of the function.
@@ -28,7 +28,8 @@ export async function openSealed(signer: Signer, key: string, bytes: Uint8Array)
   const refuse = (why: string | undefined): Failure =>
     new Failure('evidence_invalid', `The stored object ${JSON.stringify(key)} does not verify: ${why}.`);
   // The name of the check, not its detail, which can quote the object.
-  if (!established) throw refuse(`it fails the ${checks.find(({ state }) => state === 'failed')?.name} check`);
+  if (!established)
+    throw refuse(`it fails the ${checks.find(({ state }) => state === 'failed')?.name} check`);
   const { receipt, review, evidence, contents } = established;
   if (key !== objectKey(receipt, review ? 'review' : 'answer')) throw refuse('it belongs under another key');
   if (!contents || evidence.predicate.ticket.disclosure) throw refuse('it is an export, not a sealed bundle');
@@ -36,7 +37,11 @@ export async function openSealed(signer: Signer, key: string, bytes: Uint8Array)
 }
 
 /** Prefers the locked version, once there is one. Returns nothing if the stage is not sealed. */
-export async function readSealed(ports: SealedPorts, record: AnswerRecord, stage: Stage): Promise<Sealed | undefined> {
+export async function readSealed(
+  ports: SealedPorts,
+  record: AnswerRecord,
+  stage: Stage,
+): Promise<Sealed | undefined> {
   const key = objectKey(record, stage);
   const progress = record.evidence?.[stage];
   const locked = progress?.archived_at && (await ports.archive.get(key, progress.archive_version));

@@ -63,9 +63,14 @@ function parseExactly<Shape>(shape: z.ZodType<Shape>, bytes: Uint8Array): Shape 
 
 async function checkManifest({ subject, predicate }: Evidence, receipt: Receipt): Promise<void> {
   const root = await merkleRoot(predicate.entries);
-  expect(predicate.entries.every(({ position }, index) => position === index), 'the entries are out of order');
   expect(
-    [subject[0].digest.sha256, predicate.merkle.root, receipt.predicate.merkle_root].every((it) => it === root),
+    predicate.entries.every(({ position }, index) => position === index),
+    'the entries are out of order',
+  );
+  expect(
+    [subject[0].digest.sha256, predicate.merkle.root, receipt.predicate.merkle_root].every(
+      (it) => it === root,
+    ),
     'the entries do not give the signed Merkle root',
   );
   expect(
@@ -98,7 +103,10 @@ async function checkRequest(
   { predicate: { prompt, model, commitments } }: Receipt,
 ): Promise<void> {
   if (!prompt || !model.options) throw new Error('the receipt does not describe its request');
-  const documents = entries.map((entry, index) => ({ ...entry, text: decodeText(contents[index] as Uint8Array) }));
+  const documents = entries.map((entry, index) => ({
+    ...entry,
+    text: decodeText(contents[index] as Uint8Array),
+  }));
   const request = buildRequest(buildMessages(prompt, documents, words.question), model, model.options);
   expect((await commitRequest(words.salt, request)) === commitments.request, 'the rebuilt request differs');
 }
@@ -137,7 +145,8 @@ export async function checkEvidence(
       ? await list.run('policies', 'Each policy text matches its hash', () => checkContents(evidence))
       : list.skip('policies', 'The file holds no policy text');
 
-  if (words) await list.run('words', 'The question and answer are those signed', () => checkWords(words, receipt));
+  if (words)
+    await list.run('words', 'The question and answer are those signed', () => checkWords(words, receipt));
   else list.skip('words', 'The file holds no question or answer');
 
   if (receipt.predicate.imported_at) list.skip('request', 'An imported answer has no recorded request');
@@ -158,5 +167,8 @@ export async function checkEvidence(
     }));
 
   if (checks.some(({ state }) => state === 'failed')) return { checks };
-  return { checks, established: { evidence, receipt: receipt.predicate, keyId: signed.keyId, review, contents } };
+  return {
+    checks,
+    established: { evidence, receipt: receipt.predicate, keyId: signed.keyId, review, contents },
+  };
 }

@@ -42,7 +42,11 @@ export const ReviewStatement = z.object({
 });
 export type ReviewStatement = z.infer<typeof ReviewStatement>;
 
-export const Disclosure = z.object({ question: Text, answer: Text, salt: z.string().regex(/^[0-9a-f]{64}$/) });
+export const Disclosure = z.object({
+  question: Text,
+  answer: Text,
+  salt: z.string().regex(/^[0-9a-f]{64}$/),
+});
 export type Disclosure = z.infer<typeof Disclosure>;
 
 const BundleEntry = ManifestEntry.extend({
@@ -73,7 +77,11 @@ const BundlePredicate = z.object({
 });
 
 /** A Readproof bundle, as any exporter writes it. */
-export const Bundle = z.object({ ...statement, predicateType: z.literal(bundleType), predicate: BundlePredicate });
+export const Bundle = z.object({
+  ...statement,
+  predicateType: z.literal(bundleType),
+  predicate: BundlePredicate,
+});
 export type Bundle = z.infer<typeof Bundle>;
 
 export const Evidence = Bundle.extend({

@@ -62,3 +62,11 @@ export type Act = z.infer<typeof Act>;
 
 export const Review = Act.extend({ decision: z.enum(['approved', 'rejected']) });
 export type Review = z.infer<typeof Review>;
+
+export const holdWording: Record<HoldCode, string> = {
+  unsupported_figure: 'the policies give no such figure for this',
+  unsupported_link: 'this link is in no policy',
+  unsupported_address: 'this address is in no policy',
+  unsupported_quotation: 'these words are in no policy',
+  customer_claim: 'this came from the customer, and is put forward as ours',
+};

@@ -62,5 +62,6 @@ export type Finished = AnswerRecord & { facts: Facts; entries: Entry[] };
 
 export const isFinished = (record: AnswerRecord): record is Finished => !!record.facts && !!record.entries;
 
-export const refOf = ({ ticket, answer_id }: { ticket: string; answer_id: string }): string =>
-  `${ticket}@${answer_id}`;
+export type AnswerKey = Pick<AnswerRecord, 'ticket' | 'answer_id'>;
+
+export const refOf = ({ ticket, answer_id }: AnswerKey): string => `${ticket}@${answer_id}`;

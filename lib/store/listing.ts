@@ -34,7 +34,9 @@ function partitionsOf(selection: Selection): Pick<Query, 'index' | 'partition'>[
   if (selection === 'all') return shards.map((shard) => ({ index: 'by_time', partition: `${shard}` }));
   if ('ticket' in selection) return [{ partition: ticketPartition(selection.ticket) }];
   const [index, value] =
-    'status' in selection ? (['by_status', selection.status] as const) : (['by_root', selection.root] as const);
+    'status' in selection
+      ? (['by_status', selection.status] as const)
+      : (['by_root', selection.root] as const);
   return shards.map((shard) => ({ index, partition: `${value}#${shard}` }));
 }
 
@@ -47,7 +49,11 @@ export function fitting<Value>(items: Value[]): Value[] {
   });
 }
 
-export async function listRecords(table: Table, selection: Selection, window: Window): Promise<Page<AnswerRecord>> {
+export async function listRecords(
+  table: Table,
+  selection: Selection,
+  window: Window,
+): Promise<Page<AnswerRecord>> {
   const between = boundsOf(window);
   if (between[0] > between[1]) return { items: [], next: null };
   const newestFirst = (a: Item, b: Item): number => (a.sk < b.sk ? 1 : -1);

@@ -1,4 +1,5 @@
 // The work still owed on a record follows from its state, so the two cannot disagree.
+import type { Uses } from '../core/ports.ts';
 import type { AnswerRecord, Stage } from '../shapes/record.ts';
 
 export type Work = 'answer' | 'seal' | 'archive' | 'notify';
@@ -24,7 +25,8 @@ export const dueAfter = (retryMs: number, start: number = Date.now()): string =>
   new Date(start + 12 * retryMs).toISOString();
 
 /** Doubles each time, up to SQS's longest delay under the default unit. */
-export const backoffMs = (retryMs: number, attempts: number): number => retryMs * Math.min(2 ** attempts, 180);
+export const backoffMs = (retryMs: number, attempts: number): number =>
+  retryMs * Math.min(2 ** attempts, 180);
 
 export function postponed(record: AnswerRecord, retryMs: number): AnswerRecord {
   const attempts = record.backoff?.attempts ?? 0;
@@ -33,12 +35,13 @@ export function postponed(record: AnswerRecord, retryMs: number): AnswerRecord {
 }
 
 /** Milliseconds until a postponed record may be tried again. */
-export const waitOf = (record: AnswerRecord): number => Math.max(0, (record.backoff?.until ?? 0) - Date.now());
+export const waitOf = (record: AnswerRecord): number =>
+  Math.max(0, (record.backoff?.until ?? 0) - Date.now());
 
 /** For a record that has just reached an outcome: the webhook is owed, and the worker starts afresh. */
-export const concluded = (retryMs: number): Partial<AnswerRecord> => ({
+export const concluded = ({ retryMs, notifies }: Uses<'retryMs' | 'notifies'>): Partial<AnswerRecord> => ({
   lease: undefined,
   backoff: undefined,
-  notify: new Date().toISOString(),
+  notify: notifies ? new Date().toISOString() : undefined,
   due: dueAfter(retryMs),
 });

@@ -1,20 +1,18 @@
 import { Failure } from '../core/failure.ts';
 import type { Keyring } from '../core/keyring.ts';
 import type { Item, Key, Table } from '../core/ports.ts';
-import { AnswerRecord, type Finished, isFinished, refOf, Vouched } from '../shapes/record.ts';
+import { type AnswerKey, AnswerRecord, type Finished, isFinished, refOf, Vouched } from '../shapes/record.ts';
 import { owed } from './owed.ts';
 import { shardOf, startingWith, ticketPartition, update } from './table.ts';
 
 export const answerPrefix = 'ANSWER#';
 
-type Ref = Pick<AnswerRecord, 'ticket' | 'answer_id'>;
-
-const recordKey = ({ ticket, answer_id }: Ref): Key => ({
+const recordKey = ({ ticket, answer_id }: AnswerKey): Key => ({
   pk: ticketPartition(ticket),
   sk: answerPrefix + answer_id,
 });
 
-export const refOfKey = ({ pk, sk }: Key): Ref => ({
+export const refOfKey = ({ pk, sk }: Key): AnswerKey => ({
   ticket: pk.slice(ticketPartition('').length),
   answer_id: sk.slice(answerPrefix.length),
 });
@@ -42,7 +40,7 @@ export function fromItem(item: Item): AnswerRecord {
   return { ...ref, status: 'failed', asked_by: '', asked_at: '', mac: '', rev: item.rev, failure };
 }
 
-export async function getRecord(table: Table, ref: Ref): Promise<AnswerRecord | undefined> {
+export async function getRecord(table: Table, ref: AnswerKey): Promise<AnswerRecord | undefined> {
   const item = await table.get(recordKey(ref));
   return item && fromItem(item);
 }
@@ -67,8 +65,16 @@ export function updateRecord(
 }
 
 /** Newest first. */
-export async function* recordsOf(table: Table, ticket: string, pageSize?: number): AsyncIterable<AnswerRecord> {
-  const query = { partition: ticketPartition(ticket), between: startingWith(answerPrefix), newestFirst: true };
+export async function* recordsOf(
+  table: Table,
+  ticket: string,
+  pageSize?: number,
+): AsyncIterable<AnswerRecord> {
+  const query = {
+    partition: ticketPartition(ticket),
+    between: startingWith(answerPrefix),
+    newestFirst: true,
+  };
   for await (const item of table.query({ ...query, pageSize })) yield fromItem(item);
 }
 
@@ -116,7 +122,7 @@ export const vouch = (keyring: Keyring, record: Omit<AnswerRecord, 'mac'>): Answ
 export const isIntact = (keyring: Keyring, record: AnswerRecord): boolean =>
   keyring.accepts('record', vouchedPart(record), record.mac);
 
-export const altered = (record: Ref): Failure =>
+export const altered = (record: AnswerKey): Failure =>
   new Failure(
     'record_altered',
     `The record of ${refOf(record)} was changed outside Ticketproof. Restore it from a backup of the table.`,

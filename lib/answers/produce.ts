@@ -1,0 +1,130 @@
+// From a question to a checked answer and its facts, with nothing but the model on the critical path.
+import { sameJson } from '../core/bytes.ts';
+import { now } from '../core/ids.ts';
+import type { Model, Uses } from '../core/ports.ts';
+import { currentTemplate } from '../core/prompt.ts';
+import { commitRequest, commitWords } from '../evidence/commitments.ts';
+import { merkleRoot } from '../evidence/merkle.ts';
+import { checkGrounding } from '../grounding/check.ts';
+import { indexOf } from '../grounding/library.ts';
+import { stylePosition } from '../policies/policy-set.ts';
+import type { Entry, Facts, HoldReason } from '../shapes/facts.ts';
+import type { PolicySet } from '../shapes/policy-set.ts';
+import { noteRoot } from '../store/catalog.ts';
+import { type Basis, type Generated, type GenerateOptions, generate } from './generate.ts';
+import { commitRun, mountPolicies, type RunPorts, sameEntries } from './run.ts';
+
+export type ProducePorts = RunPorts & Uses<'model' | 'table'>;
+
+export interface Produced {
+  text: string;
+  holdReasons: HoldReason[];
+  facts: Facts;
+  entries: Entry[];
+}
+
+interface Generation {
+  /** Lets its drafts out. Until then nothing that it says leaves this object. */
+  release(): Promise<Generated>;
+  drop(): void;
+}
+
+function begin(
+  model: Model,
+  basis: Basis,
+  question: string,
+  { signal, onDraft }: GenerateOptions,
+): Generation {
+  const dropped = new AbortController();
+  let withheld: string[] | undefined = [];
+  const result = generate(model, basis, question, {
+    signal: signal ? AbortSignal.any([signal, dropped.signal]) : dropped.signal,
+    onDraft: onDraft && ((text): unknown => (withheld ? withheld.push(text) : onDraft(text))),
+  });
+  // Its failure matters only if it is released.
+  result.catch(() => {});
+  return {
+    release(): Promise<Generated> {
+      if (withheld?.length) onDraft?.(withheld.join(''));
+      withheld = undefined;
+      return result;
+    },
+    drop: (): void => dropped.abort(),
+  };
+}
+
+// What the last ask found. It is a guess to start the model on, never a reason to skip a mount.
+const lastBasis = new WeakMap<PolicySet, Basis>();
+
+export async function produce(
+  ports: ProducePorts,
+  { ticket, question, salt }: { ticket: string; question: string; salt: string },
+  options: GenerateOptions,
+): Promise<Produced> {
+  const guess = lastBasis.get(ports.set);
+  let generation = guess && begin(ports.model, guess, question, options);
+  const dropGuess = (): void => {
+    generation?.drop();
+    generation = undefined;
+  };
+  try {
+    const [run, model] = await Promise.all([
+      mountPolicies(ports, ticket, ({ content_hash }, position) => {
+        if (content_hash !== guess?.documents[position]?.content_hash) dropGuess();
+      }),
+      ports.model.describe(),
+    ]);
+    const { documents, entries } = run;
+    const basis: Basis = {
+      documents,
+      model,
+      prompt: { template: currentTemplate, style: stylePosition(ports.set) },
+    };
+    if (!guess || !sameEntries(guess.documents, documents) || !sameJson(guess.model, model)) dropGuess();
+    lastBasis.set(ports.set, basis);
+    generation ??= begin(ports.model, basis, question, options);
+
+    const meanwhile = async (): Promise<string> => {
+      const root = await merkleRoot(entries);
+      await noteRoot(ports.table, root, entries, now());
+      // A policy at a time, so that the model's stream is read in between.
+      for (const document of documents)
+        await new Promise((done) => setImmediate(() => done(indexOf(document))));
+      return root;
+    };
+    const [{ text, request }, manifest, merkle_root] = await Promise.all([
+      generation.release(),
+      commitRun(ports.readproof, run),
+      meanwhile(),
+    ]);
+
+    const committing = Promise.all([
+      commitWords({ question, answer: text, salt }),
+      commitRequest(salt, request),
+    ]);
+    const { citations, holdReasons } = checkGrounding({
+      question,
+      text,
+      documents,
+      style: basis.prompt.style,
+    });
+    const [words, requestCommitment] = await committing;
+    const facts: Facts = {
+      status: holdReasons.length ? 'held' : 'answered',
+      answered_at: now(),
+      imported_at: null,
+      manifest_id: manifest.manifest_id,
+      run_id: run.id,
+      merkle_root,
+      model: { name: model.name, digest: model.digest, options: request.options, think: model.think },
+      prompt: basis.prompt,
+      commitments: { ...words, request: requestCommitment },
+      citations,
+      hold_codes: [...new Set(holdReasons.map(({ code }) => code))],
+    };
+    return { text, holdReasons, facts, entries };
+  } catch (error) {
+    dropGuess();
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import { cp, readdir } from 'node:fs/promises';
+import { Client } from '../api/client.ts';
+import { Failure } from '../core/failure.ts';
+import { packagePath } from '../core/package-root.ts';
+import { printCheck } from './policy-commands.ts';
+import type { Commands } from './program.ts';
+import { folderOrServer, type Session } from './session.ts';
+import { say } from './terminal.ts';
+
+const command = process.env.npm_lifecycle_event === 'start' ? 'npm run agent --' : 'npx ticketproof';
+const firstAsk = `${command} ask 1001 "I bought headphones 20 days ago. Can I still get a refund?"`;
+
+async function serve(session: Session): Promise<void> {
+  const { settings } = session;
+  const data = await folderOrServer(settings.SUPPORT_DATA_DIR);
+  if ('url' in data) {
+    throw new Failure(
+      'conflict',
+      `The server at ${data.url} is using ${settings.SUPPORT_DATA_DIR}. Stop it, or set SUPPORT_DATA_DIR.`,
+    );
+  }
+  const { startStack } = await import('../local/stack.ts');
+  const stack = await startStack(settings, data);
+  const { url, token, uses } = stack;
+  try {
+    const api = new Client(stack);
+    const [{ items }, { checks }] = [await api.call('setup', {}), await api.call('status', {})];
+    const down = checks.find(({ name, state }) => state === 'failed' && !name.startsWith('policy'));
+    if (down) throw new Failure('misconfigured', `${down.detail} ${down.mend}`);
+    data.advertise({ url, token });
+    stack.background.sweep();
+
+    // A browser never sends what follows "#", so the token reaches no request log.
+    const link = `${url}/console#token=${encodeURIComponent(token)}`;
+    const findings = items.flatMap((item) => item.findings).filter(({ state }) => state !== 'ok');
+    session.print({ url, console: link, uses, findings }, () => {
+      for (const [service, what] of Object.entries(uses)) say(`${service.padEnd(19)}${what}`, 'dim');
+      findings.forEach(printCheck);
+      say(`\nTicketproof is serving at ${url}`, 'bold');
+      say(`\nOpen the console (this link signs you in as admin):\n  ${link}`);
+      say(`\nOr ask from another terminal:\n  ${firstAsk}`);
+    });
+    await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  } finally {
+    await stack.close();
+  }
+}
+
+async function init(session: Session): Promise<void> {
+  const folder = session.settings.SUPPORT_CONTEXT_DIR;
+  if ((await readdir(folder).catch(() => [])).length) {
+    throw new Failure('conflict', `${folder} already holds files, so nothing was written.`);
+  }
+  await cp(packagePath('context', 'policies'), folder, { recursive: true });
+  session.print({ folder }, () =>
+    say(`Wrote three sample policies to ${folder}. Edit them, then try:\n  ${firstAsk}`),
+  );
+}
+
+export const localCommands: Commands = (program, act) => {
+  program.command('init').description('write a policy folder to start from').action(act(init));
+  program.command('serve').description('serve the API and the console on 127.0.0.1').action(act(serve));
+};

@@ -1,0 +1,157 @@
+// Finds the amounts, percentages, periods, dates, times and counts in a sentence.
+import type { Span } from '../core/document.ts';
+import { numberPattern, parseNumber } from './numbers.ts';
+import { stemOf, wordsOf } from './terms.ts';
+
+export interface Figure extends Span {
+  /** Figures of one kind compete: "30 days" and "5 business days" are both periods. */
+  kind: 'period' | 'money' | 'percent' | 'date' | 'time' | 'count';
+  /** Figures are equal only in the same unit. Weeks, days and hours are all counted in minutes. */
+  unit: string;
+  low: number;
+  high: number;
+  /** For a count, the words after it, one of which is the thing counted. */
+  nouns?: string[];
+}
+
+const periods: Record<string, [unit: string, size: number]> = {
+  second: ['minutes', 1 / 60],
+  min: ['minutes', 1],
+  minute: ['minutes', 1],
+  h: ['minutes', 60],
+  hr: ['minutes', 60],
+  hour: ['minutes', 60],
+  day: ['minutes', 1440],
+  week: ['minutes', 10_080],
+  fortnight: ['minutes', 20_160],
+  weekday: ['business day', 1],
+  workday: ['business day', 1],
+  month: ['months', 1],
+  yr: ['months', 12],
+  year: ['months', 12],
+};
+
+const currencies: Record<string, string> = {
+  ...{ $: 'usd', dollar: 'usd', buck: 'usd', '€': 'eur', euro: 'eur', '£': 'gbp', pound: 'gbp' },
+  ...{ '¥': 'jpy', yen: 'jpy', '₹': 'inr', rupee: 'inr' },
+};
+const symbol = '[$€£¥₹]|\\b(?:usd|eur|gbp|jpy|inr|cad|aud|chf)';
+const currencyAfter = `[$€£¥₹](?!\\d)|(?:usd|eur|gbp|jpy|inr|cad|aud|chf|dollar|buck|euro|pound|yen|rupee|cent)s?\\b`;
+
+const months = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+const month = `\\b(?:january|february|march|april|june|july|august|sept(?:ember)?|october|november|december|${months.join('|')})\\b\\.?`;
+const day = '\\b\\d{1,2}(?:st|nd|rd|th)?\\b';
+
+const filler = '(?:[ -](?:more|extra|full|whole|further|additional|calendar|consecutive|straight|us))?';
+const period = `(?<business>(?:business|working|work|banking)[ -])?(?<period>${Object.keys(periods).join('|')})s?\\b`;
+const emphasis = '[*_]{0,2}';
+
+// "a week" is a figure in "within a week", and none in "once a week".
+const article = `(?<=\\b(?:within|after|for|in|to|than|about|have|takes?|allow|is|under|over) )an?(?=${filler} (?:business |working )?(?:hour|day|week|fortnight|month|year)\\b)|\\ban?(?= (?:hour|day|week|month|year) ago)`;
+const ordinal = `(?=\\d+(?:st|nd|rd|th) (?:business |working )?day)\\d+`;
+
+const figurePattern = new RegExp(
+  [
+    `(?<date>\\b\\d{4}-\\d\\d-\\d\\d\\b|\\b\\d{1,2}[/.]\\d{1,2}[/.]\\d{4}\\b|\\b\\d{1,2}/\\d{1,2}/\\d\\d\\b|${month} ${day}(?:,? \\d{4}\\b)?|${day} (?:of )?(?!may [a-z])${month}(?:,? \\d{4}\\b)?|${month} \\d{4}\\b)`,
+    '(?<time>\\b\\d{1,2}(?::\\d\\d){0,2} ?[ap]\\.?m\\b|\\b\\d{1,2}(?::\\d\\d){1,2}\\b)',
+    `(?:(?<before>${symbol}) ?|(?<![a-z0-9#]|[a-z0-9][-/]))(?<low>${ordinal}|${numberPattern}|${article})(?:st|nd|rd|th)?(?: \\(\\d+\\))?` +
+      `(?:(?: ?[-–—] ?|-? to |-to-| or |(?<=between .{1,20}) and )(?:${symbol})?(?<high>${numberPattern}))?${emphasis}` +
+      `(?:${filler}[ -]?(?:${period}|(?<percent>%|per ?cent\\b)|(?<after>${currencyAfter})))?`,
+  ].join('|'),
+  'giu',
+);
+
+type Value = Pick<Figure, 'kind' | 'unit' | 'low' | 'high' | 'nouns'>;
+
+/** The unit is year-month-day, with `?` for a part that was left out. */
+function dateOf(text: string): Value {
+  const named = months.findIndex((name) => text.includes(name)) + 1;
+  const numbers = (text.match(/\d+/g) ?? []).map(Number);
+  const year = numbers.find((number) => number > 31) ?? '?';
+  // 01/02/2027 is ambiguous, so it equals only itself.
+  const parts = named ? [year, named, numbers.find((number) => number <= 31) ?? '?'] : numbers;
+  return { kind: 'date', unit: parts.join('-'), low: 0, high: 0 };
+}
+
+function timeOf(text: string): Value {
+  const [hour = 0, minute = 0] = (text.match(/\d+/g) ?? []).map(Number);
+  const value = 60 * (/m$/.test(text) ? (hour % 12) + (text.includes('p') ? 12 : 0) : hour) + minute;
+  return { kind: 'time', unit: 'clock', low: value, high: value };
+}
+
+function quantityOf(
+  groups: Record<string, string | undefined>,
+  rest: string,
+  previous?: Figure,
+): Value | undefined {
+  const low = /^an?$/.test(groups.low as string) ? 1 : parseNumber(groups.low as string);
+  const high = groups.high ? parseNumber(groups.high) : low;
+  const scaled = (kind: Figure['kind'], unit: string, size = 1): Value => ({
+    kind,
+    unit,
+    low: low * size,
+    high: high * size,
+  });
+  const currency = (groups.before ?? groups.after)?.replace(/s$/, '');
+  if (currency === 'cent') return scaled('money', 'usd', 0.01);
+  if (currency) return scaled('money', currencies[currency] ?? currency);
+  if (groups.percent) return scaled('percent', '%');
+  if (groups.period && groups.business) return scaled('period', `business ${groups.period}`);
+  if (groups.period) return scaled('period', ...(periods[groups.period] as [string, number]));
+
+  const nouns = wordsOf(/^[ -]?[\p{L} *_]*/u.exec(rest)?.[0] ?? '').slice(0, 3);
+  // In "3-5 business days, express 1-2" the last figure borrows its unit.
+  if (previous?.kind === 'period' && groups.high && nouns.length === 0) {
+    return scaled('period', previous.unit, previous.unit === 'minutes' ? 1440 : 1);
+  }
+  const stop = nouns.findIndex((noun) =>
+    /^(?:of|for|per|to|in|at|and|or|if|the|is|are|on|with|you|we)$/.test(noun),
+  );
+  const counted = (stop < 0 ? nouns : nouns.slice(0, stop)).map(stemOf);
+  return counted.length ? { ...scaled('count', 'count'), nouns: counted } : undefined;
+}
+
+export function figuresIn(sentence: string): Figure[] {
+  // Each replacement keeps the length, so offsets hold.
+  const text = sentence
+    .replace(/\s/g, ' ')
+    .replace(/[‐‑]/g, '-')
+    .replace(/[A-Z]+/g, (it) => it.toLowerCase());
+  const gaps = [...text.matchAll(/ {2,}/g)];
+  const tight = text.replace(/ {2,}/g, ' ');
+  let gap = 0;
+  let shift = 0;
+  const original = (offset: number): number => {
+    for (let next = gaps[gap]; next && next.index - shift < offset; next = gaps[++gap])
+      shift += next[0].length - 1;
+    return offset + shift;
+  };
+
+  const figures: Figure[] = [];
+  for (const { 0: matched, index, groups = {} } of tight.matchAll(figurePattern)) {
+    const end = index + matched.length;
+    const value = groups.date
+      ? dateOf(groups.date)
+      : groups.time
+        ? timeOf(groups.time)
+        : quantityOf(groups, tight.slice(end, end + 60), figures.at(-1));
+    if (value) figures.push({ ...value, start: original(index), end: original(end) });
+  }
+  return figures;
+}
+
+export const near = (a: number, b: number): boolean => Math.abs(a - b) < 1e-6;
+
+const yearInMinutes = 365 * 1440;
+
+export function sameFigure(a: Figure, b: Figure): boolean {
+  if (a.kind !== b.kind) return false;
+  if (a.kind === 'date') {
+    const theirs = b.unit.split('-');
+    return a.unit.split('-').every((part, index) => part === '?' || part === theirs[index]);
+  }
+  if (a.unit === b.unit) return near(a.low, b.low) && near(a.high, b.high);
+  const isYear = ({ unit, low, high }: Figure): boolean =>
+    low === high && ((unit === 'months' && low === 12) || (unit === 'minutes' && low === yearInMinutes));
+  return isYear(a) && isYear(b);
+}

@@ -1,0 +1,59 @@
+// The words that say what a piece of text is about.
+import { stemmer } from 'stemmer';
+
+const stopWords = new Set(
+  `a about above according after again all already also always am an and any are as at be because been before
+  being below both but by can cannot could d did didn do does doesn don during each either else even every for
+  from get gets got had has have haven hello her here hi his how however i if in into is isn it its just know let
+  like ll m may me might more most much must my need needs no not now of off on once one only or other our out
+  over own per please policies policy re s same she should since so some sorry still such t take takes than thank
+  thanks that the their them then there these they this those through to too under unfortunately until up us
+  usually ve very via want was we were what when where whether which while who why will with within without won
+  would yes yet you your yours`.split(/\s+/),
+);
+
+// Only what support replies commonly swap for a policy's own word.
+const synonyms = new Map(
+  [
+    'refund reimburse reimbursement',
+    'ship dispatch shipment',
+    'deliver delivery',
+    'bag baggage luggage suitcase',
+    'delete deletion erase wipe purge',
+    'cancel cancellation',
+    'buy bought purchase',
+    'pay paid payment',
+    'extra additional',
+    'passenger traveller traveler',
+    'keep kept retain',
+    'modify modification change',
+    'recycle reassign',
+    'freeze frozen',
+    'certificate voucher',
+  ].flatMap((line) => {
+    const stems = line.split(' ').map((word) => stemmer(word));
+    return stems.map((stem) => [stem, stems[0] as string] as const);
+  }),
+);
+
+export function stemOf(word: string): string {
+  const stem = stemmer(word);
+  return synonyms.get(stem) ?? stem;
+}
+
+// Scripts written without spaces are taken a character at a time.
+const unspaced = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+const word = new RegExp(String.raw`[${unspaced}]|(?:(?![${unspaced}])[\p{L}\p{M}\p{N}])+`, 'gu');
+
+export const wordsOf = (text: string): string[] => text.normalize('NFKC').toLowerCase().match(word) ?? [];
+
+/** Markdown as it reads: a link is its label. */
+export const withoutLinkTargets = (text: string): string => text.replace(/\]\([^()\n]{0,2000}\)/g, ']');
+
+export function termsOf(text: string): Set<string> {
+  const words = wordsOf(withoutLinkTargets(text));
+  return new Set(words.filter((it) => !stopWords.has(it) && !/^\d/.test(it)).map(stemOf));
+}
+
+/** For finding a quotation whatever its case, spacing and punctuation. */
+export const plain = (text: string): string => ` ${wordsOf(withoutLinkTargets(text)).join(' ')} `;
