@@ -48,12 +48,18 @@ export async function rerun(
     answer_id: record.answer_id,
     question,
     original: {
-      ...{ model: used.name, model_digest: used.digest, text: words.text },
-      ...{ status: facts.status, hold_reasons: words.hold_reasons ?? [] },
+      model: used.name,
+      model_digest: used.digest,
+      text: words.text,
+      status: facts.status,
+      hold_reasons: words.hold_reasons ?? [],
     },
     rerun: {
-      ...{ model: model.name, model_digest: model.digest, text },
-      ...{ status: holdReasons.length ? 'held' : 'answered', hold_reasons: holdReasons },
+      model: model.name,
+      model_digest: model.digest,
+      text,
+      status: holdReasons.length ? 'held' : 'answered',
+      hold_reasons: holdReasons,
     },
   };
 }

@@ -8,7 +8,8 @@ import { holds } from '../shapes/access.ts';
 import type { AnswerView } from '../shapes/answers.ts';
 import { refOf } from '../shapes/record.ts';
 import { type Call, type Operation, reportFailure } from './pipeline.ts';
-import { jsonReply, problemOf, Reply } from './reply.ts';
+import { problemOf } from './problems.ts';
+import { jsonReply, Reply } from './reply.ts';
 import { headerOf } from './request.ts';
 
 /** Proxies drop a stream that is silent for long. */

@@ -8,13 +8,14 @@ export function pageReply(html: string): Reply {
     return `'sha256-${createHash('sha256').update(inside).digest('base64')}'`;
   };
   const policy = [
-    ...[
-      "default-src 'none'",
-      `script-src ${hashOf('script')}`,
-      `style-src ${hashOf('style')}`,
-      "connect-src 'self'",
-    ],
-    ...['img-src data:', "base-uri 'none'", "form-action 'none'", "frame-ancestors 'none'"],
+    "default-src 'none'",
+    `script-src ${hashOf('script')}`,
+    `style-src ${hashOf('style')}`,
+    "connect-src 'self'",
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
   ];
   const headers = { 'content-security-policy': policy.join('; '), 'referrer-policy': 'no-referrer' };
   return new Reply(200, { 'content-type': 'text/html; charset=utf-8', ...headers }, html);

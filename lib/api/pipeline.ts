@@ -4,6 +4,7 @@ import type * as z from 'zod';
 import { asFailure, Failure } from '../core/failure.ts';
 import type { Log } from '../core/ports.ts';
 import { type Caller, holds } from '../shapes/access.ts';
+import { noRoute } from './problems.ts';
 import { jsonReply, problemReply, Reply } from './reply.ts';
 import { type GatewayEvent, headerOf, inputOf } from './request.ts';
 import {
@@ -104,6 +105,3 @@ export function pipeline(
     });
   return (event) => handler({ event, started: performance.now() } as Exchange, {} as never);
 }
-
-export const noRoute = (): Failure =>
-  new Failure('not_found', 'There is no such route. /openapi.json lists them.');

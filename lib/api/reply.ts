@@ -1,7 +1,6 @@
-import { STATUS_CODES } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { Failure } from '../core/failure.ts';
-import type { Problem } from '../shapes/access.ts';
+import { problemOf } from './problems.ts';
 
 /** For an operation that needs more than JSON with its route's status. */
 export class Reply {
@@ -18,19 +17,6 @@ export class Reply {
 
 export const jsonReply = (status: number, value: unknown, headers?: Record<string, string>): Reply =>
   new Reply(status, { 'content-type': 'application/json', ...headers }, JSON.stringify(value));
-
-export function problemOf({ code, kind, message }: Failure, request_id?: string): Problem {
-  const { status, fault } = kind;
-  return {
-    type: 'about:blank',
-    title: STATUS_CODES[status] as string,
-    status,
-    code,
-    fault,
-    detail: message,
-    request_id,
-  };
-}
 
 export function problemReply(failure: Failure, requestId?: string): Reply {
   const { status, retryAfter } = failure.kind;

@@ -4,6 +4,7 @@ import { decodeText } from '../core/bytes.ts';
 import { Failure } from '../core/failure.ts';
 import { limits } from '../core/limits.ts';
 import { explain } from '../shapes/names.ts';
+import { tooLarge } from './problems.ts';
 import { type Route, takesJson } from './routes.ts';
 
 export type GatewayEvent = Pick<
@@ -17,9 +18,6 @@ export type GatewayEvent = Pick<
   | 'body'
   | 'isBase64Encoded'
 > & { requestContext: Pick<APIGatewayProxyEvent['requestContext'], 'requestId' | 'path'> };
-
-export const tooLarge = (): Failure =>
-  new Failure('limit_exceeded', `The request is over the limit of ${limits.requestBytes} bytes.`);
 
 export function headerOf({ headers }: GatewayEvent, name: string): string | undefined {
   return Object.entries(headers ?? {}).find(([key]) => key.toLowerCase() === name)?.[1];

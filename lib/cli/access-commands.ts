@@ -17,7 +17,10 @@ function printTokens({ items, next = null }: { items: TokenView[]; next?: string
   table(
     ['ID', 'NAME', 'SCOPES', 'CREATED', 'REVOKED'],
     items.map(({ id, name, scopes, created, revoked }) => [
-      ...[id, name, scopes.join(','), `${created.at} by ${created.by}`],
+      id,
+      name,
+      scopes.join(','),
+      `${created.at} by ${created.by}`,
       revoked ? `${revoked.at} by ${revoked.by}` : '',
     ]),
   );

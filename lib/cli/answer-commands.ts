@@ -49,7 +49,11 @@ async function list(
     table(
       ['TICKET', 'ANSWER', 'AT', 'STATUS', 'EVIDENCE', 'QUESTION'],
       items.map(({ ticket, answer_id, at, status, intact, evidence, question }) => [
-        ...[ticket, answer_id, at, intact ? status : 'ALTERED', evidence.state],
+        ticket,
+        answer_id,
+        at,
+        intact ? status : 'ALTERED',
+        evidence.state,
         clipped(question ?? '', 50),
       ]),
     );

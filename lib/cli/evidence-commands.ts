@@ -1,25 +1,14 @@
 import { opendir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { decodeText, fromBase64 } from '../core/bytes.ts';
+import { decodeText } from '../core/bytes.ts';
 import { Failure } from '../core/failure.ts';
 import { limits } from '../core/limits.ts';
+import { evidenceFile } from '../evidence/file.ts';
 import { type Report, verifyEvidence } from '../evidence/report.ts';
-import { type Evidence, Receipt } from '../shapes/evidence.ts';
-import { refOf } from '../shapes/record.ts';
 import { privately, readUpTo } from './files.ts';
 import { type Commands, withAnswer } from './program.ts';
 import type { Session } from './session.ts';
 import { counted, field, note, progress, quote, say, sayJson, write } from './terminal.ts';
-
-export const saveEvidence = (path: string, evidence: Evidence): Promise<void> =>
-  writeFile(path, `${JSON.stringify(evidence, null, 2)}\n`, privately);
-
-/** Exports with content and without have different names, so that one never replaces the other. */
-export function evidenceFileName({ predicate: { ticket, entries } }: Evidence): string {
-  const { predicate } = Receipt.parse(JSON.parse(decodeText(fromBase64(ticket.receipt.payload))));
-  const content = ticket.disclosure ? '.content' : entries[0]?.content_b64 ? '.policies' : '';
-  return `${refOf(predicate)}${content}.json`;
-}
 
 async function evidence(
   session: Session,
@@ -28,8 +17,9 @@ async function evidence(
 ): Promise<void> {
   const file = await (await session.api()).call('evidence', { ticket, content: !!options.withContent });
   if (session.json && !options.out) return sayJson(file);
-  const path = options.out ?? evidenceFileName(file);
-  await saveEvidence(path, file);
+  const { name, text } = evidenceFile(file);
+  const path = options.out ?? name;
+  await writeFile(path, text, privately);
   const { entries, merkle, replay, ticket: signed } = file.predicate;
   session.print({ file: path, entries: entries.length, merkle_root: merkle.root }, () => {
     const content = signed.disclosure

@@ -1,13 +1,13 @@
-import { mkdir, open } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Option } from 'commander';
 import pMap from 'p-map';
 import type { Client } from '../api/client.ts';
 import { Failure, orFailure } from '../core/failure.ts';
 import { limits } from '../core/limits.ts';
+import { evidenceFile } from '../evidence/file.ts';
 import type { AnswerView } from '../shapes/answers.ts';
 import { refOf } from '../shapes/record.ts';
-import { evidenceFileName, saveEvidence } from './evidence-commands.ts';
 import { privately } from './files.ts';
 import { type Commands, type Range, withRange } from './program.ts';
 import type { Session } from './session.ts';
@@ -17,13 +17,12 @@ import { counted, drained, note, progress, say, write } from './terminal.ts';
 type Sink = (items: AnswerView[]) => Promise<number>;
 
 function linesSink(out: string | undefined): Sink {
-  let flags = 'w';
+  let flag = 'w';
   return async (items) => {
     const lines = items.map((item) => `${JSON.stringify(item)}\n`).join('');
     if (out) {
-      const file = await open(out, flags, privately.mode);
-      await file.writeFile(lines).finally(() => file.close());
-      flags = 'a';
+      await writeFile(out, lines, { ...privately, flag });
+      flag = 'a';
     } else {
       write(lines);
       await drained();
@@ -40,7 +39,8 @@ function evidenceSink(session: Session, api: Client, folder: string, content: bo
       session.fail();
       return false;
     }
-    await saveEvidence(join(folder, evidenceFileName(file)), file);
+    const { name, text } = evidenceFile(file);
+    await writeFile(join(folder, name), text, privately);
     return true;
   };
   return async (items) => {

@@ -3,13 +3,14 @@ import { cp, readdir } from 'node:fs/promises';
 import { Client } from '../api/client.ts';
 import { Failure } from '../core/failure.ts';
 import { packagePath } from '../core/package-root.ts';
+import { firstQuestion } from '../core/sample.ts';
 import { printCheck } from './policy-commands.ts';
 import type { Commands } from './program.ts';
 import { folderOrServer, type Session } from './session.ts';
 import { say } from './terminal.ts';
 
 const command = process.env.npm_lifecycle_event === 'start' ? 'npm run agent --' : 'npx ticketproof';
-const firstAsk = `${command} ask 1001 "I bought headphones 20 days ago. Can I still get a refund?"`;
+const firstAsk = `${command} ask 1001 "${firstQuestion}"`;
 
 async function serve(session: Session): Promise<void> {
   const { settings } = session;

@@ -34,8 +34,11 @@ function printHistory({ uri, items, next }: History): void {
   table(
     ['SNAPSHOT', 'OBSERVED', 'CONTENT_HASH', 'TAGS', 'IN USE'],
     items.map(({ snapshot_id, observed_at, content_hash, tags, mounted }) => [
-      ...[snapshot_id ?? '(not read yet)', observed_at, shortHash(content_hash)],
-      ...[tags.join(','), mounted ? 'yes' : ''],
+      snapshot_id ?? '(not read yet)',
+      observed_at,
+      shortHash(content_hash),
+      tags.join(','),
+      mounted ? 'yes' : '',
     ]),
   );
   const events = items.flatMap((version) => version.events).sort((a, b) => b.at.localeCompare(a.at));
@@ -58,12 +61,11 @@ async function policies(session: Session): Promise<void> {
     table(
       ['NAME', 'URI@REF', 'FRESHNESS', 'SOURCE', 'MOUNTS'],
       items.map(({ name, uri, tag, freshness, max_age_seconds, source, content_hash, problem }) => [
-        ...[
-          name,
-          tag ? `${uri}@${tag}` : uri,
-          max_age_seconds ? `${freshness} ${max_age_seconds}s` : freshness,
-        ],
-        ...[source, content_hash ? shortHash(content_hash) : (problem ?? '')],
+        name,
+        tag ? `${uri}@${tag}` : uri,
+        max_age_seconds ? `${freshness} ${max_age_seconds}s` : freshness,
+        source,
+        content_hash ? shortHash(content_hash) : (problem ?? ''),
       ]),
     ),
   );

@@ -1,6 +1,7 @@
 import { shortHash } from '../core/bytes.ts';
 import { policyName } from '../core/document.ts';
 import type { AnswerView, Diff, DiffEntry, Replay, ReplayEntry, Rerun, Shown } from '../shapes/answers.ts';
+import { fromBundleWording, recordWording } from '../shapes/answers.ts';
 import { holdWording } from '../shapes/facts.ts';
 import { refOf } from '../shapes/record.ts';
 import { counted, field, quote, say, type Tone, table } from './terminal.ts';
@@ -9,8 +10,6 @@ export function printHoldReasons(reasons: AnswerView['hold_reasons']): void {
   for (const { code, text } of reasons)
     say(`  - ${text ? `${JSON.stringify(text)}: ` : ''}${holdWording[code]}`, 'yellow');
 }
-
-const fromBundle = 'readproofd could not give this, so it was read from the sealed bundle.';
 
 export function printQuestion(ticket: string, question: string | null): void {
   field('ticket', ticket);
@@ -73,20 +72,13 @@ export function printShown(shown: Shown): void {
       `The manifest ${manifest.matches ? 'matches' : 'DIFFERS FROM'} the record.`,
       manifest.matches ? 'green' : 'red',
     );
-  if (manifest.read_from === 'sealed_bundle') say(fromBundle, 'yellow');
+  if (manifest.read_from === 'sealed_bundle') say(fromBundleWording, 'yellow');
 }
 
 function liveWording({ live, live_hash, cached_age_seconds }: ReplayEntry): string {
   if (live === 'changed') return `CHANGED -> ${shortHash(live_hash ?? '')}`;
   return live === 'cached' ? `cached, so not read (the copy is ${cached_age_seconds}s old)` : live;
 }
-
-const recordWording: Record<Replay['record'], string> = {
-  matches_receipt: 'The stored question and answer match the signed receipt.',
-  not_yet_sealed: 'The stored question and answer are authentic; their receipt is not signed yet.',
-  erased: 'The question and answer have been erased.',
-  altered: 'The stored record has been ALTERED.',
-};
 
 export function printReplay(replay: Replay): void {
   const { entries, verified } = replay;
@@ -115,7 +107,7 @@ export function printReplay(replay: Replay): void {
     say(
       `${counted(changed, 'source has', 'sources have')} changed since. The text above is what the model was given.`,
     );
-  if (replay.read_from === 'sealed_bundle') say(fromBundle, 'yellow');
+  if (replay.read_from === 'sealed_bundle') say(fromBundleWording, 'yellow');
 }
 
 const lineTones: Record<string, Tone> = { '+': 'green', '-': 'red', '@': 'cyan' };
@@ -158,7 +150,7 @@ export function printDiff({ a, b, entries, causes, unknown, read_from }: Diff): 
   );
   field('causes', causes.join(', ') || 'none', 'bold');
   if (unknown.length) field('unknown', `${unknown.join(', ')} could not be compared`);
-  if (read_from === 'sealed_bundle') say(fromBundle, 'yellow');
+  if (read_from === 'sealed_bundle') say(fromBundleWording, 'yellow');
 }
 
 export function printRerun({ ticket, question, original, rerun }: Rerun): void {

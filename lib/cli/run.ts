@@ -16,8 +16,14 @@ import { openSession } from './session.ts';
 import { note } from './terminal.ts';
 
 const groups = [
-  ...[localCommands, answerCommands, evidenceCommands, policyCommands],
-  ...[impactCommands, accessCommands, importCommand, exportCommand],
+  localCommands,
+  answerCommands,
+  evidenceCommands,
+  policyCommands,
+  impactCommands,
+  accessCommands,
+  importCommand,
+  exportCommand,
 ];
 
 /** Returns the exit code: 1 for a failure, and 2 for misuse. */

@@ -117,6 +117,7 @@ export interface Shelf {
   source(name: string): Promise<Source>;
 }
 
+export const metricNamespace = 'Ticketproof';
 export type Metric = 'Answered' | 'Held' | 'Failed' | 'ServerErrors' | 'EvidenceRefused' | 'OverdueEvidence';
 
 /** Ids, codes and counts only. Customer text never goes here. */

@@ -28,7 +28,10 @@ export async function buildBundle(readproof: Readproof, target: string): Promise
         const { source_revision, observed_at, content_type, bytes, provenance } = snapshot;
         return {
           ...entry,
-          ...{ source_revision, observed_at, content_type, bytes },
+          source_revision,
+          observed_at,
+          content_type,
+          bytes,
           ...(provenance && { provenance }),
           ...(bytes > 0 && { content_b64: toBase64(contentAt(entry.position)) }),
         };

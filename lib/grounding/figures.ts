@@ -32,8 +32,17 @@ const periods: Record<string, [unit: string, size: number]> = {
 };
 
 const currencies: Record<string, string> = {
-  ...{ $: 'usd', dollar: 'usd', buck: 'usd', '€': 'eur', euro: 'eur', '£': 'gbp', pound: 'gbp' },
-  ...{ '¥': 'jpy', yen: 'jpy', '₹': 'inr', rupee: 'inr' },
+  $: 'usd',
+  dollar: 'usd',
+  buck: 'usd',
+  '€': 'eur',
+  euro: 'eur',
+  '£': 'gbp',
+  pound: 'gbp',
+  '¥': 'jpy',
+  yen: 'jpy',
+  '₹': 'inr',
+  rupee: 'inr',
 };
 const symbol = '[$€£¥₹]|\\b(?:usd|eur|gbp|jpy|inr|cad|aud|chf)';
 const currencyAfter = `[$€£¥₹](?!\\d)|(?:usd|eur|gbp|jpy|inr|cad|aud|chf|dollar|buck|euro|pound|yen|rupee|cent)s?\\b`;

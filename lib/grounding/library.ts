@@ -30,7 +30,10 @@ function buildIndex(text: string): PolicyIndex {
   const sentences = readSentences(text, bodyStart(text));
   const index: PolicyIndex = {
     sentences,
-    ...{ byTerm: new Map(), byKind: new Map(), byTarget: new Map(), counted: new Set() },
+    byTerm: new Map(),
+    byKind: new Map(),
+    byTarget: new Map(),
+    counted: new Set(),
     plain: '',
     starts: [],
   };

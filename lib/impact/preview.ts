@@ -47,7 +47,11 @@ export async function startPreview(
     policy: name,
     ...(records.length ? { status: 'running' } : { status: 'done', detail: idle }),
     cases: records.map(({ ticket, answer_id }) => ({ ticket, answer_id })),
-    ...{ changed: [], done: 0, attempts: 0, busy_until: 0, due: dueAfter(ports.retryMs) },
+    changed: [],
+    done: 0,
+    attempts: 0,
+    busy_until: 0,
+    due: dueAfter(ports.retryMs),
   };
   if (records.length) await saveSides(ports.previews, job.id, { current, draft, style: stylePosition(set) });
   await putPreview(table, job);

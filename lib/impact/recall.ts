@@ -61,7 +61,10 @@ async function describeAll(
   return records.map(({ ticket, answer_id, status, words, facts }) => {
     const changes = changesTo(facts.citations, old, revisions);
     return {
-      ...{ ticket, answer_id, at: facts.answered_at, status },
+      ticket,
+      answer_id,
+      at: facts.answered_at,
+      status,
       question: words?.question ?? null,
       answer: status === 'answered' ? (words?.text ?? null) : null,
       content_hash: entry.content_hash,

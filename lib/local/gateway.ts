@@ -2,9 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { APIGatewayProxyResult } from 'aws-lambda';
-import { noRoute } from '../api/pipeline.ts';
+import { noRoute, tooLarge } from '../api/problems.ts';
 import { problemReply } from '../api/reply.ts';
-import { type GatewayEvent, tooLarge } from '../api/request.ts';
+import type { GatewayEvent } from '../api/request.ts';
 import { type ApiFunction, routeList } from '../api/routes.ts';
 import type { Failure } from '../core/failure.ts';
 import { limits } from '../core/limits.ts';

@@ -76,13 +76,15 @@ export class ReadproofStore {
     const content_hash = await hashOf(bytes);
     const [id, at] = [`snap_${newId()}`, now()];
     const snapshot = {
-      ...{
-        id,
-        resource_uri: resource.uri,
-        source_revision: revision ?? shortHash(content_hash),
-        content_hash,
-      },
-      ...{ observed_at: at, created_at: at, content_type, bytes: bytes.length, provenance },
+      id,
+      resource_uri: resource.uri,
+      source_revision: revision ?? shortHash(content_hash),
+      content_hash,
+      observed_at: at,
+      created_at: at,
+      content_type,
+      bytes: bytes.length,
+      provenance,
     };
     await this.#write({
       ...(this.find('content', content_hash) === undefined && {
@@ -152,8 +154,12 @@ export class ReadproofStore {
     const { resource, snapshot, materialization } = resolve;
     const position = entries.length;
     const entry = {
-      ...{ position, uri: resource.uri, ref: resource.ref, snapshot_id: snapshot.id },
-      ...{ materialization_id: materialization.id, content_hash: snapshot.content_hash },
+      position,
+      uri: resource.uri,
+      ref: resource.ref,
+      snapshot_id: snapshot.id,
+      materialization_id: materialization.id,
+      content_hash: snapshot.content_hash,
     };
     await this.#write({ [`run ${runId}`]: { entries: [...entries, entry] } });
     return { position, resolve };

@@ -22,7 +22,11 @@ export function openApp(host: Host): App {
   const folder = resolve(settings.LAMBDA_TASK_ROOT ?? '', settings.SUPPORT_CONTEXT_DIR);
   const set = policySet({ ...readPolicyFolder(folder), namespace: settings.SUPPORT_NAMESPACE });
   return {
-    ...{ settings, log, secrets, set, later },
+    settings,
+    log,
+    secrets,
+    set,
+    later,
     locate: (name) => (sourceUrl ? `${sourceUrl}/${name}` : (findPolicy(set, name).file as string)),
     readproof: openReadproof({
       endpoint: settings.READPROOF_ENDPOINT,

@@ -102,7 +102,8 @@ export function openTable(settings: Settings): Table {
           ExpressionAttributeValues: pack({ ':partition': partition, ':from': from, ':to': to }),
           ConsistentRead: !index,
           ScanIndexForward: !newestFirst,
-          ...{ Limit, ExclusiveStartKey },
+          Limit,
+          ExclusiveStartKey,
         });
         const reply = await call((options) => client.send(command, options));
         yield* (reply?.Items ?? []).map(unpack);

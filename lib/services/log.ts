@@ -1,10 +1,8 @@
 import { Logger, type LogItem } from '@aws-lambda-powertools/logger';
 import { Metrics } from '@aws-lambda-powertools/metrics';
 import { asFailure } from '../core/failure.ts';
-import type { Log } from '../core/ports.ts';
+import { type Log, metricNamespace } from '../core/ports.ts';
 import { requestId } from './invocation.ts';
-
-export const metricNamespace = 'Ticketproof';
 
 /** An unexpected error's message can quote its input, so only its class and its frames are kept. */
 function traceOf(cause: unknown): object | undefined {

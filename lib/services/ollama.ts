@@ -148,7 +148,11 @@ export function openOllama(
       }
       const think = capabilities?.includes('thinking') ?? false;
       return {
-        ...{ name, digest: model.digest, contextLength, serverVersion: version, think },
+        name,
+        digest: model.digest,
+        contextLength,
+        serverVersion: version,
+        think,
         refusesOverflow: !isCloud(model) && version.localeCompare('0.12.6', 'en', { numeric: true }) >= 0,
         mayReason: think || /<\/?think>/.test(template ?? ''),
       };

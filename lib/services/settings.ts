@@ -4,7 +4,7 @@ import { Failure } from '../core/failure.ts';
 import { explain } from '../shapes/names.ts';
 
 const text = z.string().min(1);
-const milliseconds = (fallback: number): z.ZodType<number, string | undefined> =>
+const milliseconds = (fallback: number): z.ZodDefault<z.ZodType<number, string>> =>
   z.string().transform(Number).pipe(z.int().positive()).default(fallback);
 
 /** The settings that people may give a local stack too. */

@@ -76,6 +76,15 @@ export const Replay = z.object({
 });
 export type Replay = z.infer<typeof Replay>;
 
+export const recordWording: Record<Replay['record'], string> = {
+  matches_receipt: 'The stored question and answer match the signed receipt.',
+  not_yet_sealed: 'The stored question and answer are authentic; their receipt is not signed yet.',
+  erased: 'The question and answer have been erased.',
+  altered: 'The stored record has been ALTERED.',
+};
+
+export const fromBundleWording = 'readproofd could not give this, so it was read from the sealed bundle.';
+
 const maybe = z.string().optional();
 
 export const DiffEntry = z.object({

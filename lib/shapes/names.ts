@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { limits } from '../core/limits.ts';
 
 const name = '[A-Za-z0-9][A-Za-z0-9._-]{0,63}';
@@ -49,5 +50,5 @@ export const page = <Item extends z.ZodType>(
 export const explain = (error: z.ZodError): string =>
   error.issues
     .slice(0, 3)
-    .map(({ path, message }) => (path.length ? `${z.core.toDotPath(path)}: ${message}` : message))
+    .map(({ path, message }) => (path.length ? `${toDotPath(path)}: ${message}` : message))
     .join('; ');

@@ -1,5 +1,5 @@
 import { type AttemptPorts, attempt, isLeased, takeLease } from '../answers/attempt.ts';
-import type { AnswerKey, AnswerRecord } from '../shapes/record.ts';
+import type { AnswerKey } from '../shapes/record.ts';
 import { waitOf } from '../store/owed.ts';
 import { getRecord, isIntact } from '../store/records.ts';
 import { refuse } from './refuse.ts';
@@ -15,7 +15,8 @@ export async function answerQueued(ports: AttemptPorts, ref: AnswerKey): Promise
   if (!taken) return;
   if (!isIntact(await ports.keyring(), taken)) return refuse(ports, taken);
   // The failure is on the record, with its retry: the message itself has done its job.
-  await attempt(ports, taken, Promise.resolve(taken)).catch((error) =>
-    ports.log.failure('answer_failed', error, ref),
-  );
+  await attempt(ports, taken, Promise.resolve(taken)).catch((error) => {
+    ports.log.failure('answer_failed', error, ref);
+    ports.log.count('ServerErrors');
+  });
 }

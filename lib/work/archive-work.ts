@@ -1,7 +1,7 @@
 import { isFailure } from '../core/failure.ts';
 import { type ArchivePorts, archiveObject } from '../evidence/archive.ts';
 import { objectKey } from '../evidence/sealed.ts';
-import type { AnswerKey, AnswerRecord } from '../shapes/record.ts';
+import type { AnswerKey } from '../shapes/record.ts';
 import { stagesOf } from '../store/owed.ts';
 import { getRecord } from '../store/records.ts';
 
