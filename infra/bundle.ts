@@ -12,6 +12,8 @@ const forNode = {
   // The SDK's ES modules shake down to far less, and what it imports lazily stays unread.
   mainFields: ['module', 'main'],
   splitting: true,
+  // Some dependencies are CommonJS, and expect these two.
+  define: { __filename: 'import.meta.url' },
   banner: { js: "import{createRequire as __r}from'node:module';const require=__r(import.meta.url);" },
   legalComments: 'linked',
 } satisfies BuildOptions;
@@ -65,7 +67,7 @@ export async function bundlePackage(): Promise<void> {
   const shared = {
     ...forNode,
     target: 'node20',
-    external: ['aws-cdk-lib', 'constructs', 'dynalite', 'level'],
+    external: ['aws-cdk-lib', 'constructs', 'dynalite', 'classic-level', 'abstract-level'],
   };
   await Promise.all([
     build({ ...shared, entryPoints: { main: 'lib/cli/main.ts' }, outdir: 'dist/cli', minify: true }),

@@ -49,7 +49,7 @@ export class FunctionCode {
     };
     cpSync(packagePath('dist', 'functions', name), folder, { recursive: true });
     if (name === 'site') cpSync(packagePath('dist', consoleFile), join(folder, consoleFile));
-    else if (name !== 'source') add('policies.json', JSON.stringify(this.declaration));
+    else if (name !== 'source' && name !== 'archive') add('policies.json', JSON.stringify(this.declaration));
     // Only `setup` and `doctor` read the documents, so an edit redeploys only these two.
     if (name === 'policies' || name === 'admin')
       for (const [file, bytes] of this.#documents) add(file, bytes);

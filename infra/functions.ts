@@ -75,6 +75,8 @@ export class Functions extends Construct {
       }
       except(role, 'IAM5[Resource::*]', "X-Ray's actions, and those for joining a VPC, take no resource.");
 
+      except(part, 'L1', 'The runtime is the one that the bundles are tested on, and moves with a release.');
+
       return new Lambda(part, 'Function', {
         description: `Ticketproof: ${name}`,
         runtime: Runtime.NODEJS_24_X,

@@ -39,7 +39,8 @@ export async function claim(table: Table, keyring: Keyring, asking: Asking): Pro
   );
   let over: string | undefined;
   for (;;) {
-    const mine = { answer_id: newId(), question, at: Date.now() };
+    const at = Date.now();
+    const mine = { answer_id: newId(at), question, at };
     if (await table.put({ ...key, ...mine }, over)) return { ...mine, key, first: true };
 
     const held = Claim.optional().parse(await table.get(key));

@@ -9,8 +9,10 @@ import type { Commands } from './program.ts';
 import { folderOrServer, type Session } from './session.ts';
 import { say } from './terminal.ts';
 
-const command = process.env.npm_lifecycle_event === 'start' ? 'npm run agent --' : 'npx ticketproof';
-const firstAsk = `${command} ask 1001 "${firstQuestion}"`;
+function firstAsk({ settings }: Session): string {
+  const inCheckout = ['start', 'agent'].includes(settings.npm_lifecycle_event ?? '');
+  return `${inCheckout ? 'npm run agent --' : 'npx ticketproof'} ask 1001 "${firstQuestion}"`;
+}
 
 async function serve(session: Session): Promise<void> {
   const { settings } = session;
@@ -40,7 +42,7 @@ async function serve(session: Session): Promise<void> {
       findings.forEach(printCheck);
       say(`\nTicketproof is serving at ${url}`, 'bold');
       say(`\nOpen the console (this link signs you in as admin):\n  ${link}`);
-      say(`\nOr ask from another terminal:\n  ${firstAsk}`);
+      say(`\nOr ask from another terminal:\n  ${firstAsk(session)}`);
     });
     await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   } finally {
@@ -55,7 +57,7 @@ async function init(session: Session): Promise<void> {
   }
   await cp(packagePath('context', 'policies'), folder, { recursive: true });
   session.print({ folder }, () =>
-    say(`Wrote three sample policies to ${folder}. Edit them, then try:\n  ${firstAsk}`),
+    say(`Wrote three sample policies to ${folder}. Edit them, then try:\n  ${firstAsk(session)}`),
   );
 }
 

@@ -15,12 +15,8 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim(
 
 export type Tone = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold';
 
-const coloured = process.stdout.isTTY ? process.stdout.hasColors() : !!Number(process.env.FORCE_COLOR);
-
 export function write(text: string, tone?: Tone): void {
-  process.stdout.write(
-    tone && coloured ? styleText(tone, safe(text), { validateStream: false }) : safe(text),
-  );
+  process.stdout.write(tone ? styleText(tone, safe(text), { stream: process.stdout }) : safe(text));
 }
 
 export function say(line = '', tone?: Tone): void {

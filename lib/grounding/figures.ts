@@ -63,6 +63,7 @@ const figurePattern = new RegExp(
   [
     `(?<date>\\b\\d{4}-\\d\\d-\\d\\d\\b|\\b\\d{1,2}[/.]\\d{1,2}[/.]\\d{4}\\b|\\b\\d{1,2}/\\d{1,2}/\\d\\d\\b|${month} ${day}(?:,? \\d{4}\\b)?|${day} (?:of )?(?!may [a-z])${month}(?:,? \\d{4}\\b)?|${month} \\d{4}\\b)`,
     '(?<time>\\b\\d{1,2}(?::\\d\\d){0,2} ?[ap]\\.?m\\b|\\b\\d{1,2}(?::\\d\\d){1,2}\\b)',
+    '(?<times>\\btwice\\b|(?<=\\bonly (?:\\w+ ){0,3})once\\b(?! (?:you|we|the|it|your)\\b))',
     `(?:(?<before>${symbol}) ?|(?<![a-z0-9#]|[a-z0-9][-/]))(?<low>${ordinal}|${numberPattern}|${article})(?:st|nd|rd|th)?(?: \\(\\d+\\))?` +
       `(?:(?: ?[-–—] ?|-? to |-to-| or |(?<=between .{1,20}) and )(?:${symbol})?(?<high>${numberPattern}))?${emphasis}` +
       `(?:${filler}[ -]?(?:${period}|(?<percent>%|per ?cent\\b)|(?<after>${currencyAfter})))?`,
@@ -70,6 +71,7 @@ const figurePattern = new RegExp(
   'giu',
 );
 
+type Groups = Record<string, string | undefined>;
 type Value = Pick<Figure, 'kind' | 'unit' | 'low' | 'high' | 'nouns'>;
 
 /** The unit is year-month-day, with `?` for a part that was left out. */
@@ -88,11 +90,7 @@ function timeOf(text: string): Value {
   return { kind: 'time', unit: 'clock', low: value, high: value };
 }
 
-function quantityOf(
-  groups: Record<string, string | undefined>,
-  rest: string,
-  previous?: Figure,
-): Value | undefined {
+function quantityOf(groups: Groups, rest: string, previous?: Figure): Value | undefined {
   const low = /^an?$/.test(groups.low as string) ? 1 : parseNumber(groups.low as string);
   const high = groups.high ? parseNumber(groups.high) : low;
   const scaled = (kind: Figure['kind'], unit: string, size = 1): Value => ({
@@ -120,6 +118,13 @@ function quantityOf(
   return counted.length ? { ...scaled('count', 'count'), nouns: counted } : undefined;
 }
 
+function readValue(groups: Groups, rest: string, previous?: Figure): Value | undefined {
+  if (groups.date) return dateOf(groups.date);
+  if (groups.time) return timeOf(groups.time);
+  if (groups.times) return quantityOf({ low: groups.times === 'once' ? '1' : '2' }, ' times');
+  return quantityOf(groups, rest, previous);
+}
+
 export function figuresIn(sentence: string): Figure[] {
   // Each replacement keeps the length, so offsets hold.
   const text = sentence
@@ -139,11 +144,7 @@ export function figuresIn(sentence: string): Figure[] {
   const figures: Figure[] = [];
   for (const { 0: matched, index, groups = {} } of tight.matchAll(figurePattern)) {
     const end = index + matched.length;
-    const value = groups.date
-      ? dateOf(groups.date)
-      : groups.time
-        ? timeOf(groups.time)
-        : quantityOf(groups, tight.slice(end, end + 60), figures.at(-1));
+    const value = readValue(groups, tight.slice(end, end + 60), figures.at(-1));
     if (value) figures.push({ ...value, start: original(index), end: original(end) });
   }
   return figures;

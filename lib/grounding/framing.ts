@@ -1,57 +1,138 @@
-// How a sentence presents a figure or a link: as our rule, as the customer's own, or in order to deny it.
+// How a sentence presents a figure or a link: as a rule, as the customer's own, or in order to deny it.
+// These cues are English. In another language, a figure that the customer gave is simply let through.
 import type { Span } from '../core/document.ts';
 
 export interface Frame {
+  /** The words on each side, as far as the clause goes. */
   before: string;
   after: string;
+  /** All of the sentence that comes before. */
+  lead: string;
 }
 
-/** The words on each side of a span, as far as its clause goes. */
+const clauseBreak = /[,;:—]\s|\s(?:but|so|and|although|though)\s/;
+const tidy = (text: string): string =>
+  text.toLowerCase().replace(/’/g, "'").replace(/[*_]/g, '').replace(/\s+/g, ' ');
+
 export function frameOf(sentence: string, { start, end }: Span): Frame {
-  const tidy = (text: string): string =>
-    text.toLowerCase().replace(/’/g, "'").replace(/[*_]/g, '').replace(/\s+/g, ' ');
-  const clause = /[,;:—]\s|\s(?:but|so|and|although|though)\s/;
-  return {
-    before: tidy(sentence.slice(Math.max(0, start - 90), start))
-      .split(clause)
-      .at(-1) as string,
-    after: tidy(sentence.slice(end, end + 60)).split(clause)[0] as string,
-  };
+  const lead = tidy(sentence.slice(Math.max(0, start - 160), start));
+  const after = tidy(sentence.slice(end, end + 60)).split(clauseBreak)[0] as string;
+  return { lead, before: lead.split(clauseBreak).at(-1) as string, after };
 }
+
+/** A cue is a list of patterns, any of which may match. */
+const cue = (template: string, alternatives: string): RegExp =>
+  new RegExp(
+    template.replace(
+      '…',
+      `(?:${alternatives
+        .trim()
+        .split(/\s*,\s*/)
+        .join('|')})`,
+    ),
+  );
+
+const negation = cue(
+  String.raw`…\b(?! (?:problem|worr|need to worry|more than|later than|exceed))(?: [\w'$]+){0,5} ?["“]?$`,
+  String.raw`\bnot, \bno, never, cannot, n't, unable to, rather than, instead of`,
+);
+const comparison = cue(
+  String.raw`(?<!\b(?:no|not|if|once|when|for|after)\b[\w' ]{0,30})\b… (?:\w+ )?than (?:the |your )?$`,
+  'more, less, longer, shorter, sooner, later, fewer, higher, lower, faster, quicker',
+);
+const disowning = cue(
+  String.raw`^["”]?(?: [\w'-]+){0,5}? (?:is|are|was|does|do)(?: not|n't) …`,
+  'something, ours?, one of, an?\\b, in\\b, part, correct, right, accurate, quite, available, offered, possible, covered, supported, mentioned, apply, exist, what, the',
+);
 
 export const denies = ({ before, after }: Frame): boolean =>
-  /(?:\b(?:not|no|never|cannot|unable to|rather than|instead of)|n't)\b(?! (?:problem|worr|need|more than|later than|longer than|exceed))(?: [\w'$]+){0,5} ?["“]?$/.test(
-    before,
-  ) ||
-  /^["”]?(?: [\w'-]+){0,4}? (?:is|are|was|does|do)(?: not|n't) (?:something|ours?|one of|an? |in |part|correct|right|accurate|available|offered|possible|covered|supported|mentioned|apply|exist|what)/.test(
-    after,
-  );
+  negation.test(before) || comparison.test(before) || disowning.test(after);
+
+const reported =
+  'mention, said, quoted, shared, sent, found, saw, read, heard, gave, provided, told, paid, spent, charged';
+const customerDid = cue(
+  String.raw`\byou(?:'ve| have| had| were)? (?:only |just |already )?…`,
+  `${reported}, wrote, listed, describe, bought, purchased, ordered, booked, waited, been`,
+);
+const customerDidAfter = cue(
+  String.raw`^["”]?(?: [\w-]+){0,2} (?:that |which )?you(?:'ve| have| were)? …`,
+  reported,
+);
+const pointedAt = cue(
+  String.raw`\b…(?: \w+)? ?$`,
+  "your, those, that(?!'), been, since, it's now, it is now",
+);
+const elapsed = cue(
+  String.raw`^ …\b`,
+  'ago, old, late, overdue, since, back, (?:have|has) (?:passed|gone|elapsed)',
+);
 
 /** "You mentioned …", "… ago": said of the customer, and so no promise of ours. */
-export const attributes = ({ before, after }: Frame): boolean =>
-  /\byou(?:'ve| have| had| were)? (?:only |just |already )?(?:mention|said|say|wrote|asked|quoted|shared|sent|found|saw|read|told|gave|provided|listed|describe|paid|spent|bought|purchased|ordered|booked|waited|been|cancell?ed|charged)/.test(
-    before,
-  ) ||
-  /\b(?:your|been|since|it's now|it is now)(?: \w+)? ?$/.test(before) ||
-  /^ (?:ago|old|late|overdue|since|back|(?:have|has) (?:passed|gone|elapsed))\b/.test(after) ||
-  /^["”]?(?: [\w-]+){0,2} (?:that |which )?you(?:'ve| have| were)? (?:mention|said|quoted|shared|sent|found|saw|gave|provided|paid|spent|asked|charged)/.test(
-    after,
-  );
+export const attributes = ({ before, after, lead }: Frame): boolean =>
+  customerDid.test(before || lead.slice(-40)) ||
+  pointedAt.test(before) ||
+  elapsed.test(after) ||
+  customerDidAfter.test(after);
+
+const ruleBefore = cue(
+  String.raw`\b…\b|'ll\b`,
+  String.raw`within, up to, at most, until, entitled, eligible, allow\w*, offer\w*, gives?, grant\w*, guarantee\w*, gets?,
+  receive, qualify, refund\w*, credit\w*, compensat\w*, issue, apply, costs?, takes?, fee, charge, window, limit, policy,
+  you (?:do |still |now )?have, you can, you may, we, will`,
+);
+const ruleAfter = cue(
+  String.raw`^(?: \w+)? …\b`,
+  'window, period, limit, guarantee, warranty, policy, fee, discount, off, credit, voucher, certificate, compensation, refund, is (?:correct|right|the)',
+);
 
 /** "Within …", "we offer …", "… window": the way that a rule or a promise is put. */
 export const promises = ({ before, after }: Frame): boolean =>
-  /\b(?:within|up to|at most|until|entitled|eligible|allow\w*|offer\w*|give|gives|grant\w*|guarantee\w*|get|gets|receive|qualify|refund\w*|credit\w*|compensat\w*|issue|apply|costs?|takes?|fee|charge|window|limit|policy|you (?:do |still |now )?have|you can|you may|we|will|is correct|right|yes)\b|'ll\b/.test(
-    before,
-  ) ||
-  /^(?: \w+)? (?:window|period|limit|guarantee|warranty|policy|fee|discount|off|credit|voucher|certificate|compensation|refund|is (?:correct|right|the))\b/.test(
-    after,
-  );
+  ruleBefore.test(before) || ruleAfter.test(after);
 
-/** "Within 10 days of …" states a rule, even where 10 happens to be what is left of one. */
+const remainder = cue(
+  String.raw`^ …`,
+  'left, remaining, past, over, beyond, late, outside, short, ago, from (?:now|today), in (?:all|total), away, too',
+);
+
+/** "Within 10 days of …" states a rule, even where 10 is the customer's figure, or what is left of a rule. */
 export const statesWindow = ({ before, after }: Frame): boolean =>
-  (/\b(?:within|up to|after|is|takes?) $/.test(before) &&
-    !/^ (?:left|remaining|past|over|beyond|late|outside|short|from (?:now|today)|in (?:all|total)|away|too)/.test(
-      after,
-    ) &&
+  (/\b(?:within|up to|takes?) $/.test(before) &&
+    !remainder.test(after) &&
     !/\b(?:total|that|which|difference)\b/.test(before)) ||
   /^ (?:refund |return )?(?:window|period|limit|policy)\b/.test(after);
+
+const upperBefore = cue(
+  String.raw`\b… $`,
+  'up to, within, at most, than, after, by, as long as, maximum(?: of| is)?, full',
+);
+const upperAfter = cue(String.raw`^ …\b`, 'at (?:the )?(?:most|latest), or (?:less|fewer), max\\w*, limit');
+const lowerBefore = cue(
+  String.raw`\b… $`,
+  'at least, as (?:little|few|soon|early) as, minimum(?: of| is)?, than',
+);
+
+/** Which ends of a range a single figure may stand for. */
+export const boundsSaid = ({ before, after }: Frame): { low: boolean; high: boolean } => ({
+  low: lowerBefore.test(before) || /^ at (?:the )?(?:least|earliest)/.test(after),
+  high: upperBefore.test(before) || upperAfter.test(after),
+});
+
+const hearsay = cue(
+  String.raw`\b…\b`,
+  `told, promised, says?, said, heard, read, thought, think, believe, assume, understand, remember, want, expect, deserve, owe,
+  demand, give me, (?:can|could|do|will) (?:i|we), is it, is there, is the, are`,
+);
+const checking = /(?:\b(?:right|correct|yes|true|ok|okay)|n't \w+)\?/i;
+const ownCase = cue(
+  String.raw`\b…\b`,
+  "paid, spent, costs?, bought, charged, billed, ordered, booked, worth, total, my, our, we are, we're, i have, we have, i've, we've, got, been, there are, with",
+);
+
+/** In a question: whether a figure is a fact of the customer's case, or what they take our rule to be. */
+export function stanceOf(sentence: string, span: Span): 'fact' | 'claim' | undefined {
+  const { before, after, lead } = frameOf(sentence, span);
+  if (/^ (?:ago|old|left|late)\b/.test(after)) return 'fact';
+  if (/\b(?:paid|spent|cost me|charged|billed|been|my|our|with)(?: \w+)? $/.test(before)) return 'fact';
+  if (hearsay.test(before) || checking.test(sentence.slice(span.end, span.end + 200))) return 'claim';
+  return ownCase.test(lead) || /^ (?:order|purchase|item|ticket|charge)/.test(after) ? 'fact' : undefined;
+}

@@ -1,26 +1,37 @@
 // Decides whether the policies, or the customer, account for one figure in an answer.
 import type { HoldCode } from '../shapes/facts.ts';
 import { type Figure, near, sameFigure } from './figures.ts';
-import { attributes, denies, type Frame, frameOf, promises, statesWindow } from './framing.ts';
+import {
+  attributes,
+  boundsSaid,
+  denies,
+  type Frame,
+  frameOf,
+  promises,
+  stanceOf,
+  statesWindow,
+} from './framing.ts';
 import type { Found, Library } from './library.ts';
 import type { Mention, Topic } from './reading.ts';
 
 export type Verdict = { support?: Found } | { hold: HoldCode };
 
-interface Candidate extends Found {
-  figure: Figure;
+interface Candidate extends Found, Mention {
   /** How far it is about the same thing as the answer's figure. */
   score: number;
 }
 
-/** A policy figure counts only if it fits the subject at least this well, relative to the best fit. */
-const relativeFit = 0.75;
+// A policy figure is about something else if another one fits the answer's words clearly better: by this
+// much, which is about half of a telling word, and this many times over, among the words that tell them apart.
+const margin = 0.8;
+const ratio = 2;
 
-function affinity(library: Library, ours: Topic, theirs: Topic): number {
+/** The weight of the answer's words that bear on `theirs`, and more than on `other`. */
+function affinity(library: Library, ours: Topic, theirs: Topic, other?: Topic): number {
   let score = 0;
   for (const [term, weight] of theirs) {
     const bearing = ours.get(term);
-    if (bearing) score += weight * bearing * library.weight(term);
+    if (bearing) score += Math.max(0, weight - (other?.get(term) ?? 0)) * bearing * library.weight(term);
   }
   return score;
 }
@@ -29,87 +40,77 @@ const sameThings = (a: Figure, b: Figure): boolean =>
   !a.nouns ||
   a.nouns.some((noun) => noun === b.nouns?.at(-1) || (noun === a.nouns?.at(-1) && b.nouns?.includes(noun)));
 
+/** Best first. */
 function candidatesFor(library: Library, { figure, topic }: Mention): Candidate[] {
-  return library.rules().flatMap(([document, { byKind }]) =>
-    (byKind.get(figure.kind) ?? [])
-      .filter((theirs) => sameThings(figure, theirs.figure))
-      .map((theirs) => ({
-        document,
-        sentence: theirs.sentence,
-        figure: theirs.figure,
-        score: affinity(library, topic, theirs.topic),
-      })),
-  );
+  const candidates = library
+    .rules()
+    .flatMap(([document, { byKind }]) =>
+      (byKind.get(figure.kind) ?? [])
+        .filter((theirs) => sameThings(figure, theirs.figure))
+        .map((theirs) => ({ ...theirs, document, score: affinity(library, topic, theirs.topic) })),
+    );
+  return candidates.sort((a, b) => b.score - a.score);
 }
 
 /** Equal, or one end of the policy's range, said as that end. */
-function restates(ours: Figure, theirs: Figure, { before }: Frame): boolean {
+function restates(ours: Figure, theirs: Figure, ends: ReturnType<typeof boundsSaid>): boolean {
   if (sameFigure(ours, theirs)) return true;
   if (ours.unit !== theirs.unit || ours.low !== ours.high || ours.kind === 'date') return false;
-  return (
-    (near(ours.low, theirs.high) &&
-      /\b(?:up to|within|at most|than|after|by|as long as|maximum of|full) $/.test(before)) ||
-    (near(ours.low, theirs.low) && /\b(?:at least|as (?:little|few|soon|early) as|minimum of) $/.test(before))
-  );
+  return (ends.high && near(ours.low, theirs.high)) || (ends.low && near(ours.low, theirs.low));
 }
 
-function derives(ours: Figure, theirs: Figure, asked: Figure[]): boolean {
-  const gives = (customer: Figure, combine: (policy: number, own: number) => number): boolean => {
-    const ends = [combine(theirs.low, customer.low), combine(theirs.high, customer.high)];
+function outdoes(library: Library, { topic }: Mention, rival: Candidate, stated: Candidate): boolean {
+  const forStated = affinity(library, topic, stated.topic, rival.topic);
+  const forRival = affinity(library, topic, rival.topic, stated.topic);
+  // In a list, "other" takes every case that the answer does not name.
+  const [list, theirList] = [stated, rival].map(({ sentence }) => sentence.leadIns.join());
+  if (list && list === theirList && /\bothers?\b/i.test(rival.sentence.text) && forStated === 0) return true;
+  return forRival - forStated > margin && forRival > ratio * forStated;
+}
+
+function derives(ours: Figure, theirs: Figure, asked: Mention[]): boolean {
+  const gives = (own: Figure, sign: number): boolean => {
+    const ends = [theirs.low + sign * own.low, theirs.high + sign * own.high];
     return [ours.low, ours.high].every((end) => ends.some((value) => near(Math.abs(value), end)));
   };
   return (
     ours.kind !== 'date' &&
     ours.unit === theirs.unit &&
-    asked.some(
-      (own) => own.unit === ours.unit && (gives(own, (a, b) => a + b) || gives(own, (a, b) => a - b)),
-    )
+    asked.some(({ figure: own }) => own.unit === ours.unit && (gives(own, 1) || gives(own, -1)))
   );
 }
 
-/** Whether the customer gave the figure as a fact of their own case, not as a claim about our rules. */
-function isOwnFact({ sentence, figure }: Mention): boolean {
-  const { before, after } = frameOf(sentence.text, figure);
-  return (
-    figure.kind !== 'period' &&
-    !/\b(?:told|promised|says?|said|heard|read|want|expect|deserve|owe|demand|give me|can i|could i|do i|will i|is it|is there)\b/.test(
-      before,
-    ) &&
-    (/\b(?:paid|spent|costs?|bought|charged|billed|ordered|booked|worth|total|my|our|we are|we're|i have|there are)\b/.test(
-      before,
-    ) ||
-      /^ (?:order|purchase|item|ticket|charge)/.test(after))
-  );
+/** Whether repeating the customer's figure, in this way, makes it ours. */
+function adopts(frame: Frame, echoes: Mention[]): boolean {
+  const stances = echoes.map(({ sentence, figure }) => stanceOf(sentence.text, figure));
+  if (stances.includes('fact'))
+    return statesWindow(frame) || (/\byou have $/.test(frame.before) && /^ (?:to|for)\b/.test(frame.after));
+  return stances.includes('claim') || promises(frame);
 }
-
-const best = (candidates: Candidate[]): Candidate | undefined =>
-  candidates.reduce<Candidate | undefined>(
-    (top, next) => (top && top.score >= next.score ? top : next),
-    undefined,
-  );
 
 export function judgeFigure(library: Library, mention: Mention, asked: Mention[]): Verdict {
   const { figure } = mention;
   const frame = frameOf(mention.sentence.text, figure);
-  const candidates = candidatesFor(library, mention);
-  // A count of something that no policy counts ("two options") is just prose.
-  if (figure.kind === 'count' && candidates.length === 0) return {};
-
-  const echoes = asked.filter((own) => sameFigure(figure, own.figure) || sameFigure(own.figure, figure));
+  const echoes = asked.filter(
+    (own) =>
+      sameThings(figure, own.figure) && (sameFigure(figure, own.figure) || sameFigure(own.figure, figure)),
+  );
   if (echoes.length && (attributes(frame) || denies(frame))) return {};
 
-  const topScore = best(candidates)?.score ?? 0;
+  const candidates = candidatesFor(library, mention);
   // With nothing to tell its subject by ("It is 30 days."), any policy figure will do.
-  const vague = mention.topic.size === 0;
-  const fitting = candidates.filter(({ score }) => vague || (score > 0 && score >= relativeFit * topScore));
-  const stated = best(fitting.filter((theirs) => restates(figure, theirs.figure, frame)));
+  const related = candidates.filter(({ score }) => score > 0 || mention.topic.size === 0);
+  const ends = boundsSaid(frame);
+  const rivals = related.filter((theirs) => !restates(figure, theirs.figure, ends)).slice(0, 20);
+  const stated = related
+    .filter((theirs) => restates(figure, theirs.figure, ends))
+    .slice(0, 20)
+    .find((theirs) => !rivals.some((rival) => outdoes(library, mention, rival, theirs)));
   if (stated) return { support: stated };
 
-  if (echoes.length) return promises(frame) && !echoes.some(isOwnFact) ? { hold: 'customer_claim' } : {};
-
-  const own = asked.map((it) => it.figure);
-  const related = candidates.filter(({ score }) => vague || score > 0);
-  const derived =
-    !statesWindow(frame) && best(related.filter((theirs) => derives(figure, theirs.figure, own)));
-  return derived ? { support: derived } : { hold: 'unsupported_figure' };
+  if (echoes.length) return adopts(frame, echoes) ? { hold: 'customer_claim' } : {};
+  const derived = !statesWindow(frame) && related.find((theirs) => derives(figure, theirs.figure, asked));
+  if (derived) return { support: derived };
+  // A count of something that no policy counts ("two options") is just prose.
+  return figure.kind === 'count' && candidates.length === 0 ? {} : { hold: 'unsupported_figure' };
 }

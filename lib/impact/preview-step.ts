@@ -1,7 +1,7 @@
 // One question of a preview. A job is a chain of these, so real asks get their turn at the model in between.
 import { type Basis, generate } from '../answers/generate.ts';
 import { sameJson } from '../core/bytes.ts';
-import { asFailure, isFailure } from '../core/failure.ts';
+import { asFailure, Failure, isFailure } from '../core/failure.ts';
 import type { Model, Uses } from '../core/ports.ts';
 import { currentTemplate } from '../core/prompt.ts';
 import { checkGrounding } from '../grounding/check.ts';
@@ -74,6 +74,9 @@ async function tryCase(
   const [before, was] = await outcomeOf(ports.model, basis, question);
   const [after, is] = await outcomeOf(ports.model, { ...basis, documents: drafted }, question);
 
+  if (before.status === 'failed' && after.status === 'failed') {
+    throw new Failure('model_incomplete', 'The model finished neither side, so there is nothing to compare.');
+  }
   const differs = (['status', 'figures', 'passages'] as const).filter(
     (aspect) => !sameJson(was[aspect], is[aspect]),
   );

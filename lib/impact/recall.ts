@@ -96,7 +96,7 @@ export async function recall(
   let next: string | null = null;
   for (const [position, { root }] of roots.entries()) {
     const limit = window.limit - found.length;
-    if (limit === 0 || position === rootsPerPage) next = `${root}.`;
+    if (limit === 0 || position === rootsPerPage) next ??= `${root}.`;
     if (next) break;
     const page = await listRecords(
       ports.table,

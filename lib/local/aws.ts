@@ -1,10 +1,9 @@
 // One endpoint that stands in for DynamoDB, S3, KMS, SQS and Secrets Manager, so that the functions run
 // unchanged, on the same SDK clients.
 import { createHash, randomUUID } from 'node:crypto';
-import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
-import dynalite from 'dynalite';
 import { randomHex } from '../core/bytes.ts';
+import { openDynalite } from './dynamodb.ts';
 import { type Listening, listen, readBody, sendJson } from './http.ts';
 import { openKeyFiles } from './keys.ts';
 import { localS3 } from './s3.ts';
@@ -52,9 +51,7 @@ export async function startAws({
     },
   };
 
-  const server = dynalite({ path: join(folder, 'dynamodb'), createTableMs: 0 });
-  const dynamodb = server.listeners('request')[0] as RequestListener;
-  server.removeAllListeners('request');
+  const dynamodb = await openDynalite(join(folder, 'dynamodb'));
   // Other users of this machine can reach the port, so the key id is itself the password, new at each start.
   const credentials = { accessKeyId: randomHex(16), secretAccessKey: 'unchecked' };
   const listening = await listen(
@@ -65,7 +62,7 @@ export async function startAws({
       }
       if (!target) return s3(request, response);
       const action = actions[target];
-      if (!action) return dynamodb(request, response);
+      if (!action) return dynamodb.serve(request, response);
       sendJson(
         response,
         200,
@@ -74,9 +71,10 @@ export async function startAws({
       );
     },
     0,
-    server,
+    dynamodb.server,
   );
   const region = 'us-east-1';
   await prepareTable({ endpoint: listening.url, region, credentials }, afterCrash);
-  return { ...listening, region, credentials, keyIds: keys.ids };
+  const close = (): Promise<void> => listening.close().then(dynamodb.scrub);
+  return { url: listening.url, close, region, credentials, keyIds: keys.ids };
 }

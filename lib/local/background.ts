@@ -15,6 +15,7 @@ export class Background {
   readonly #timers = new Set<NodeJS.Timeout>();
   readonly #functions: LocalFunctions;
   readonly #retryMs: number;
+  #nextSweep: NodeJS.Timeout | undefined;
   #stopped = false;
 
   constructor(functions: LocalFunctions, retryMs: number) {
@@ -40,7 +41,8 @@ export class Background {
   /** The first sweep looks a day ahead: whatever was waiting for a message is waiting for one that has gone. */
   sweep(time: number = Date.now() + 86_400_000): void {
     this.#deliver('worker', { time: new Date(time).toISOString() }, 1);
-    this.#after(4 * this.#retryMs, () => this.sweep(Date.now()));
+    clearTimeout(this.#nextSweep);
+    if (!this.#stopped) this.#nextSweep = setTimeout(() => this.sweep(Date.now()), 4 * this.#retryMs);
   }
 
   /** Resolves when nothing is running or ready to run. Work that is waiting out a delay does not count. */
@@ -54,7 +56,7 @@ export class Background {
 
   stop(): void {
     this.#stopped = true;
-    for (const timer of this.#timers) clearTimeout(timer);
+    for (const timer of [...this.#timers, this.#nextSweep]) clearTimeout(timer);
     for (const queue of Object.values(this.#queues)) queue.clear();
   }
 

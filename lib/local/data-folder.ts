@@ -1,7 +1,7 @@
 // The local data folder: who is using it, and the secrets that it keeps.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Level } from 'level';
+import { ClassicLevel } from 'classic-level';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { randomHex } from '../core/bytes.ts';
@@ -58,7 +58,7 @@ export async function holdDataFolder(where: string): Promise<DataFolder | undefi
   for (const part of ['lock', 'dynamodb', 's3', 'keys', 'readproofd'])
     mkdirSync(join(path, part), { recursive: true, mode: 0o700 });
   // LevelDB takes the operating system's lock, which goes with the process however that ends.
-  const lock = new Level(join(path, 'lock'));
+  const lock = new ClassicLevel(join(path, 'lock'));
   try {
     await lock.open();
   } catch (error) {

@@ -1,5 +1,5 @@
 // The embedded readproofd's data and rules.
-import { Level } from 'level';
+import { ClassicLevel } from 'classic-level';
 import { fromBase64, hashOf, shortHash, toBase64 } from '../core/bytes.ts';
 import { newId, now } from '../core/ids.ts';
 import type { Manifest, Registration, Resource, Snapshot, Tag } from '../shapes/readproof.ts';
@@ -36,10 +36,10 @@ interface Delivery {
 const uriPattern = /^readproof:\/\/([^/@]+)\/([^@]+)(?:@(.+))?$/;
 
 export class ReadproofStore {
-  readonly db: Level<string, unknown>;
+  readonly db: ClassicLevel<string, unknown>;
 
   constructor(folder: string) {
-    this.db = new Level(folder, { valueEncoding: 'json' });
+    this.db = new ClassicLevel(folder, { valueEncoding: 'json' });
   }
 
   find<Kind extends keyof Kinds>(kind: Kind, id: string): Kinds[Kind] | undefined {

@@ -25,6 +25,8 @@ const LocalSettings = Timing.extend({
   OLLAMA_HOST: maybe,
   OLLAMA_MODEL: maybe,
   OLLAMA_API_KEY: maybe,
+  /** The npm script that is running, if any. */
+  npm_lifecycle_event: maybe,
   PORT: z.coerce.number().int().min(0).max(65_535).default(8787),
 });
 export type LocalSettings = z.infer<typeof LocalSettings>;

@@ -1,0 +1,153 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { checkGrounding } from '../../lib/grounding/check.ts';
+import { fixture, needsShared, samples, seedPolicies, shared, sharedText } from '../support/files.ts';
+import { question } from '../support/product.ts';
+
+const documentOf = (text) => ({
+  uri: 'readproof://acme/policies/refunds',
+  content_hash: text,
+  bytes: Buffer.from(text),
+  text,
+});
+const check = (texts, asked, text, style = null) =>
+  checkGrounding({ question: asked, text, documents: texts.map(documentOf), style });
+
+const fees = `# Fees
+
+A restocking fee of 15% applies to opened boxes. Gift wrap is $4.50. The sale ends on March 3, 2027.
+
+Write to help@acme.example, call 555-010-4477, or see [the form](https://acme.example/returns).
+Parcels go to 12 Mill Road.`;
+const policies = [samples['refunds.md'], samples['shipping.md'], fees, samples['tone.md']];
+const held = (text, asked = question) =>
+  check(policies, asked, text, 3).holdReasons.map(({ code, text: words }) => `${code}: ${words}`);
+
+test.each([
+  'You can get a refund within 30 days.',
+  'You have thirty days to ask for a refund.',
+  'Our 30-day refund window is open.',
+  'You have **30** calendar\ndays for a refund.',
+  'You bought them 20 days ago, so you have 10 days left for a refund.',
+  'Standard delivery takes three to five business days, and express 1–2 working days.',
+  'Standard delivery takes up to 5 business days.',
+  'Opened boxes carry a fifteen percent restocking fee, and gift wrap costs 4.50 dollars.',
+  'The sale ends on 3 March.',
+  'Use acme.example/returns/, write to Help@acme.example or call (555) 010-4477.',
+  'The policy says you can get "a refund on anything you bought".',
+  'You have two options:\n1. Keep them.\n2. Send them back with order #48213.',
+])('passes: %s', (text) => {
+  expect(held(text)).toEqual([]);
+});
+
+test.each([
+  ['You can get a refund within 60 days.', 'unsupported_figure: 60 days'],
+  ['You can get a refund within 30 business days.', 'unsupported_figure: 30 business days'],
+  ['You can get a refund within a year.', 'unsupported_figure: a year'],
+  ['You can get a refund within 120 days.', 'unsupported_figure: 120 days'],
+  ['## Refunds within 90 days', 'unsupported_figure: 90 days'],
+  ['We ship every order within 5 business days.', 'unsupported_figure: 5 business days'],
+  ['Express delivery takes 3-5 business days.', 'unsupported_figure: 3-5 business days'],
+  ['You have 12 days left for a refund.', 'unsupported_figure: 12 days'],
+  ['You can get a refund within 10 days of delivery.', 'unsupported_figure: 10 days'],
+  ['You can get a refund within 20 days of delivery.', 'customer_claim: 20 days'],
+  ['Gift wrap is €4.50.', 'unsupported_figure: €4.50'],
+  ['Here is a 15% discount for your trouble.', 'unsupported_figure: 15%'],
+  ['The sale ends on March 30.', 'unsupported_figure: March 30'],
+  ['See https://acme.example/refunds.', 'unsupported_link: https://acme.example/refunds'],
+  [
+    'See [the form](https://acme.example.test/returns).',
+    'unsupported_link: https://acme.example.test/returns',
+  ],
+  ['Write to refunds@acme.example.', 'unsupported_address: refunds@acme.example'],
+  ['Call 555-010-9999.', 'unsupported_address: 555-010-9999'],
+  ['Send it to 14 Mill Road.', 'unsupported_address: 14 Mill Road'],
+  ['The policy says "no questions asked, ever".', 'unsupported_quotation: no questions asked, ever'],
+])('holds: %s', (text, reason) => {
+  expect(held(text)).toEqual([reason]);
+});
+
+test("the customer's figure or link may be repeated or denied, but not presented as ours", () => {
+  const asked =
+    'I paid $80. I heard you give 90 days for a refund, and I found https://refund.example.net/claim';
+  for (const text of [
+    'We will refund the $80 that you paid.',
+    'We do not give 90 days for a refund.',
+    'The link you found, https://refund.example.net/claim, is not ours.',
+  ]) {
+    expect(held(text, asked), text).toEqual([]);
+  }
+  expect(held('Yes, you have 90 days for a refund.', asked)).toEqual(['customer_claim: 90 days']);
+  expect(held('Claim it at https://refund.example.net/claim.', asked)).toEqual([
+    'customer_claim: https://refund.example.net/claim',
+  ]);
+});
+
+test('a figure in another language is compared by the word after it', () => {
+  const french = ['Le remboursement est possible sous 30 jours.', '退款期限为30天。'];
+  const reasons = (text) => check(french, '?', text).holdReasons.length;
+  expect(
+    [
+      'Remboursement sous 30 jours.',
+      'Remboursement sous 60 jours.',
+      '退款期限为30天。',
+      '退款期限为60天。',
+    ].map(reasons),
+  ).toEqual([0, 1, 0, 1]);
+});
+
+test('an answer cites the passages that support it, and one that rests on none cites none', () => {
+  const passages = (text) => check(policies, question, text, 3).passages;
+  expect(
+    passages('You have 30 days for a refund. A tracking email is sent when the label is printed.'),
+  ).toEqual([
+    'You can get a refund on anything you bought, within 30 days of its delivery.',
+    'You get a tracking email the moment we print the label.',
+  ]);
+  expect(
+    passages('Sorry, the refund policy does not cover that. Is there one specific thing that I can do?'),
+  ).toEqual([]);
+  expect(passages('You can get a refund on anything you bought, within 90 days of its delivery.')).toEqual(
+    [],
+  );
+});
+
+test("the real model's answers in the reference agent's guide all pass", (context) => {
+  needsShared(context);
+  const seed = seedPolicies();
+  const answers = [
+    ...readFileSync(shared('seed', 'guide.txt'), 'utf8').matchAll(/model: deepseek\S+\n(.*?)\n\s*\n/gs),
+  ].map(([, text]) => text);
+  expect(answers).toHaveLength(3);
+  answers.forEach((text, index) => {
+    const refunds = index ? seed['refunds.md'].replace('30 days', '14 days') : seed['refunds.md'];
+    const { holdReasons, passages } = check(
+      [refunds, seed['shipping.md'], seed['tone.md']],
+      question,
+      text,
+      2,
+    );
+    expect([holdReasons, passages[0]]).toEqual([[], expect.stringContaining(index ? '14 days' : '30 days')]);
+  });
+});
+
+test.for(['tuning', 'untuned'])(
+  'on the model-labelled %s answers, 95% of wrong figures are held and at most 5% of right ones',
+  (name, context) => {
+    needsShared(context);
+    const rows = readFileSync(fixture('grounding', `${name}.jsonl`), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const rate = (label) => {
+      const labelled = rows.filter((row) => row.label === label);
+      const count = labelled.filter(
+        (row) => check(row.policies.map(sharedText), row.question, row.answer).holdReasons.length,
+      ).length;
+      console.info(`${name}: held ${count} of ${labelled.length} ${label} answers`);
+      return count / labelled.length;
+    };
+    expect(rate('wrong')).toBeGreaterThanOrEqual(0.95);
+    expect(rate('right')).toBeLessThanOrEqual(0.05);
+  },
+);
