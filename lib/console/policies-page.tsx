@@ -25,7 +25,7 @@ export function PoliciesPage(): JSX.Element {
               <tr>
                 <th>Policy</th>
                 <th>Edits</th>
-                <th>Kept</th>
+                <th>Document</th>
                 <th>Version in use</th>
               </tr>
             </thead>
@@ -38,7 +38,7 @@ export function PoliciesPage(): JSX.Element {
                   </td>
                   <td class="wide">{policy.problem ?? whenEditsApply(policy)}</td>
                   <td class="quiet">
-                    {policy.source === 'hosted' ? 'here' : `at its ${policy.source} source`}
+                    {policy.source === 'hosted' ? 'hosted here' : `at its ${policy.source} source`}
                   </td>
                   <td>
                     {policy.content_hash ? (

@@ -1,6 +1,7 @@
 // The policy text that an answer was given, and what has become of it.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { shortHash } from '../core/bytes.ts';
 import { policyName } from '../core/document.ts';
 import { type AnswerView, fromBundleWording, type ReplayEntry, recordWording } from '../shapes/answers.ts';
 import { refOf } from '../shapes/record.ts';
@@ -33,7 +34,7 @@ function Since({ entry }: { entry: ReplayEntry }): JSX.Element {
           )
         }
       </Await>
-      <a href={href(['policies', name, 'recall'], { version: entry.recorded_hash })}>
+      <a href={href(['policies', name, 'recall'], { version: shortHash(entry.recorded_hash) })}>
         Who else was answered from this version?
       </a>
     </>

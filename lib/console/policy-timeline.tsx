@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { shortHash } from '../core/bytes.ts';
 import type { PolicyDetail, Published, Version } from '../shapes/policies.ts';
 import { href } from './address.ts';
 import { Confirm } from './confirm.tsx';
@@ -68,7 +69,11 @@ export function PolicyTimeline({
                   <div class="row">
                     <Promote policy={policy} version={version} changed={changed} />
                     {version.snapshot_id && (
-                      <a href={href(['policies', name, 'recall'], { version: version.content_hash })}>
+                      <a
+                        href={href(['policies', name, 'recall'], {
+                          version: shortHash(version.content_hash),
+                        })}
+                      >
                         Its answers
                       </a>
                     )}

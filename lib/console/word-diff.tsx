@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from 'diff';
+import { diffWords } from 'diff';
 import type { JSX } from 'preact';
 
 /** Unchanged text longer than twice this is cut in the middle. */
@@ -9,7 +9,7 @@ export function WordDiff({ before, after }: { before: string; after: string }): 
     string,
     string,
   ];
-  const parts = diffWordsWithSpace(was, is, { maxEditLength: 1500 }) ?? [
+  const parts = diffWords(was, is, { maxEditLength: 1500 }) ?? [
     { value: was, removed: true, added: false },
     { value: is, removed: false, added: true },
   ];

@@ -1,4 +1,4 @@
-import { decodeText, encodingOf, utf8 } from './bytes.ts';
+import { decodeText, encodingOf } from './bytes.ts';
 import { Failure } from './failure.ts';
 import { limits } from './limits.ts';
 
@@ -54,7 +54,7 @@ export function checkTotalSize(bytes: number): void {
 /** Citations count raw bytes, which is what the hash covers; text is counted in UTF-16 units. */
 export function toByteSpan({ bytes, text }: PolicyDocument, span: Span): Span {
   const size = (part: string): number =>
-    encodingOf(bytes) === 'utf-8' ? utf8(part).length : part.length * 2;
+    encodingOf(bytes) === 'utf-8' ? Buffer.byteLength(part) : part.length * 2;
   // Counting from the end leaves a byte order mark out of the sum.
   const end = bytes.length - size(text.slice(span.end));
   return { start: end - size(text.slice(span.start, span.end)), end };

@@ -85,8 +85,9 @@ export function checkGrounding(subject: Subject): Grounding {
   const { question, text, documents, style } = subject;
   const library = new Library(documents, style);
   const asked = readSentences(question);
-  const askedFigures = asked.flatMap(({ mentions }) => mentions);
-  const askedTerms = new Set(asked.flatMap(({ terms }) => [...terms]));
+  // A figure past these is not known for the customer's, so an answer that repeats it is held.
+  const askedFigures = asked.flatMap(({ mentions }) => mentions).slice(0, 40);
+  const askedTerms = [...new Set(asked.flatMap(({ terms }) => [...terms]))].slice(0, 200);
   const cited = new Map<Sentence, number>();
   const holdReasons: HoldReason[] = [];
   const figures = new Map<string, string>();

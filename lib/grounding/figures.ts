@@ -68,8 +68,11 @@ const figurePattern = new RegExp(
       `(?:(?: ?[-–—] ?|-? to |-to-| or |(?<=between .{1,20}) and )(?:${symbol})?(?<high>${numberPattern}))?${emphasis}` +
       `(?:${filler}[ -]?(?:${period}|(?<percent>%|per ?cent\\b)|(?<after>${currencyAfter})))?`,
   ].join('|'),
-  'giu',
+  'g',
 );
+
+// Most sentences hold no figure, and this says so much sooner.
+const mayHoldFigure = new RegExp(`${numberPattern}|once|twice|hour|day|week|fortnight|month|year`, 'i');
 
 type Groups = Record<string, string | undefined>;
 type Value = Pick<Figure, 'kind' | 'unit' | 'low' | 'high' | 'nouns'>;
@@ -126,6 +129,7 @@ function readValue(groups: Groups, rest: string, previous?: Figure): Value | und
 }
 
 export function figuresIn(sentence: string): Figure[] {
+  if (!mayHoldFigure.test(sentence)) return [];
   // Each replacement keeps the length, so offsets hold.
   const text = sentence
     .replace(/\s/g, ' ')

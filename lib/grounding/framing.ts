@@ -33,7 +33,7 @@ const cue = (template: string, alternatives: string): RegExp =>
   );
 
 const negation = cue(
-  String.raw`…\b(?! (?:problem|worr|need to worry|more than|later than|exceed))(?: [\w'$]+){0,5} ?["“]?$`,
+  String.raw`…\b(?! (?:problem|worr|need to worry|more than|later than|exceed))(?: (?!until|before)[\w'$]+){0,5} ?["“]?$`,
   String.raw`\bnot, \bno, never, cannot, n't, unable to, rather than, instead of`,
 );
 const comparison = cue(
@@ -41,7 +41,7 @@ const comparison = cue(
   'more, less, longer, shorter, sooner, later, fewer, higher, lower, faster, quicker',
 );
 const disowning = cue(
-  String.raw`^["”]?(?: [\w'-]+){0,5}? (?:is|are|was|does|do)(?: not|n't) …`,
+  String.raw`^["”]?(?: [\w'-]+){0,5}? (?:no longer|won't|wouldn't|(?:is|are|was|does|do)(?: not|n't) …)`,
   'something, ours?, one of, an?\\b, in\\b, part, correct, right, accurate, quite, available, offered, possible, covered, supported, mentioned, apply, exist, what, the',
 );
 
@@ -90,7 +90,7 @@ export const promises = ({ before, after }: Frame): boolean =>
   ruleBefore.test(before) || ruleAfter.test(after);
 
 const remainder = cue(
-  String.raw`^ …`,
+  '^ …',
   'left, remaining, past, over, beyond, late, outside, short, ago, from (?:now|today), in (?:all|total), away, too',
 );
 
@@ -132,7 +132,7 @@ const ownCase = cue(
 export function stanceOf(sentence: string, span: Span): 'fact' | 'claim' | undefined {
   const { before, after, lead } = frameOf(sentence, span);
   if (/^ (?:ago|old|left|late)\b/.test(after)) return 'fact';
-  if (/\b(?:paid|spent|cost me|charged|billed|been|my|our|with)(?: \w+)? $/.test(before)) return 'fact';
+  if (/\b(?:paid|spent|cost me|charged|billed|been|my|our|with|has)(?: \w+)? $/.test(before)) return 'fact';
   if (hearsay.test(before) || checking.test(sentence.slice(span.end, span.end + 200))) return 'claim';
   return ownCase.test(lead) || /^ (?:order|purchase|item|ticket|charge)/.test(after) ? 'fact' : undefined;
 }

@@ -25,6 +25,8 @@ interface Candidate extends Found, Mention {
 // much, which is about half of a telling word, and this many times over, among the words that tell them apart.
 const margin = 0.8;
 const ratio = 2;
+/** Only so many of the best fits are compared, which bounds the time on a policy full of figures. */
+const contenders = 20;
 
 /** The weight of the answer's words that bear on `theirs`, and more than on `other`. */
 function affinity(library: Library, ours: Topic, theirs: Topic, other?: Topic): number {
@@ -40,16 +42,19 @@ const sameThings = (a: Figure, b: Figure): boolean =>
   !a.nouns ||
   a.nouns.some((noun) => noun === b.nouns?.at(-1) || (noun === a.nouns?.at(-1) && b.nouns?.includes(noun)));
 
-/** Best first. */
+/** The policy figures of the same kind that fit its subject best, best first. */
 function candidatesFor(library: Library, { figure, topic }: Mention): Candidate[] {
-  const candidates = library
-    .rules()
-    .flatMap(([document, { byKind }]) =>
-      (byKind.get(figure.kind) ?? [])
-        .filter((theirs) => sameThings(figure, theirs.figure))
-        .map((theirs) => ({ ...theirs, document, score: affinity(library, topic, theirs.topic) })),
-    );
-  return candidates.sort((a, b) => b.score - a.score);
+  const scored: [score: number, document: number, theirs: Mention][] = [];
+  for (const [document, { byKind }] of library.rules()) {
+    for (const theirs of byKind.get(figure.kind) ?? []) {
+      if (sameThings(figure, theirs.figure))
+        scored.push([affinity(library, topic, theirs.topic), document, theirs]);
+    }
+  }
+  scored.sort((a, b) => b[0] - a[0]);
+  return scored
+    .slice(0, 10 * contenders)
+    .map(([score, document, theirs]) => ({ ...theirs, document, score }));
 }
 
 /** Equal, or one end of the policy's range, said as that end. */
@@ -66,6 +71,13 @@ function outdoes(library: Library, { topic }: Mention, rival: Candidate, stated:
   const [list, theirList] = [stated, rival].map(({ sentence }) => sentence.leadIns.join());
   if (list && list === theirList && /\bothers?\b/i.test(rival.sentence.text) && forStated === 0) return true;
   return forRival - forStated > margin && forRival > ratio * forStated;
+}
+
+function excepts({ exception }: Candidate, { topic, sentence }: Mention): boolean {
+  const contrast = /\b(?:other\w*|not|unless|except|than)\b|n['’]t\b/i;
+  return (
+    exception.length > 0 && exception.every((term) => topic.get(term) === 1) && !contrast.test(sentence.text)
+  );
 }
 
 function derives(ours: Figure, theirs: Figure, asked: Mention[]): boolean {
@@ -101,16 +113,40 @@ export function judgeFigure(library: Library, mention: Mention, asked: Mention[]
   // With nothing to tell its subject by ("It is 30 days."), any policy figure will do.
   const related = candidates.filter(({ score }) => score > 0 || mention.topic.size === 0);
   const ends = boundsSaid(frame);
-  const rivals = related.filter((theirs) => !restates(figure, theirs.figure, ends)).slice(0, 20);
-  const stated = related
-    .filter((theirs) => restates(figure, theirs.figure, ends))
-    .slice(0, 20)
-    .find((theirs) => !rivals.some((rival) => outdoes(library, mention, rival, theirs)));
+  /** The best of the policy figures that `matches`, unless it is about something else. */
+  const support = (matches: (theirs: Figure) => boolean): Candidate | undefined => {
+    const rivals = related.filter((theirs) => !matches(theirs.figure)).slice(0, contenders);
+    return related
+      .filter((theirs) => matches(theirs.figure))
+      .slice(0, contenders)
+      .find(
+        (theirs) =>
+          !excepts(theirs, mention) && !rivals.some((rival) => outdoes(library, mention, rival, theirs)),
+      );
+  };
+  const stated = support((theirs) => restates(figure, theirs, ends));
   if (stated) return { support: stated };
-
   if (echoes.length) return adopts(frame, echoes) ? { hold: 'customer_claim' } : {};
-  const derived = !statesWindow(frame) && related.find((theirs) => derives(figure, theirs.figure, asked));
-  if (derived) return { support: derived };
+
+  if (!statesWindow(frame)) {
+    // A policy figure that the sentence itself quotes is the one that it is counting from.
+    const quoted = related.filter((theirs) =>
+      mention.beside.some((other) => other.unit === figure.unit && sameFigure(other, theirs.figure)),
+    );
+    const gives = (theirs: Figure): boolean => derives(figure, theirs, asked);
+    const derived = quoted.length ? quoted.find((theirs) => gives(theirs.figure)) : support(gives);
+    if (derived) return { support: derived };
+    if (
+      asked.some((own) =>
+        derives(
+          figure,
+          own.figure,
+          asked.filter((other) => other !== own),
+        ),
+      )
+    )
+      return {};
+  }
   // A count of something that no policy counts ("two options") is just prose.
   return figure.kind === 'count' && candidates.length === 0 ? {} : { hold: 'unsupported_figure' };
 }

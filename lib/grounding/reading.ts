@@ -3,7 +3,7 @@ import type { Span } from '../core/document.ts';
 import { type Figure, figuresIn } from './figures.ts';
 import { type Passage, passagesOf } from './passages.ts';
 import { type Pointer, pointersIn } from './pointers.ts';
-import { termsOf } from './terms.ts';
+import { termsAndPairsOf, termsOf } from './terms.ts';
 
 /** How strongly each term bears on a figure, from 0 to 1. */
 export type Topic = Map<string, number>;
@@ -12,7 +12,11 @@ export type Topic = Map<string, number>;
 export interface Mention {
   figure: Figure;
   sentence: Sentence;
+  /** The figures on either side of it. */
+  beside: Figure[];
   topic: Topic;
+  /** In "at once if it is a gift card, otherwise in 5 days": the case that the figure does not cover. */
+  exception: string[];
 }
 
 export interface Sentence extends Passage {
@@ -24,26 +28,38 @@ export interface Sentence extends Passage {
 const clauseBreak = /[,;:()—–|]| - |\s(?:and|but|while|whereas|or|so|then)\s/g;
 // Further than any clause reaches. It keeps the work linear on a text with no full stops.
 const reach = 300;
+const pairWeight = 0.6;
 
 export function raise(topic: Topic, terms: Iterable<string>, weight: number): void {
   for (const term of terms) if (weight > (topic.get(term) ?? 0)) topic.set(term, weight);
 }
 
 /** Words in a figure's own clause bear on it most, and those in another figure's clause hardly at all. */
-function topicOf(text: string, figures: Figure[], index: number): Topic {
+function topicOf(text: string, figures: Figure[], index: number, others: Figure[]): Topic {
   const figure = figures[index] as Figure;
-  const others = figures.slice(Math.max(0, index - 4), index + 5).filter((other) => other !== figure);
-  const from = Math.max(0, figure.start - reach);
-  const around = text.slice(from, figure.end + reach);
+  const from = Math.max(0, figure.start - reach, figures[index - 3]?.end ?? 0);
+  const around = text.slice(from, Math.min(figure.end + reach, figures[index + 3]?.start ?? text.length));
   const cuts = [...around.matchAll(clauseBreak)].map((match) => from + match.index);
   const topic: Topic = new Map();
   [from, ...cuts].forEach((start, position) => {
     const end = cuts[position] ?? from + around.length;
     const holds = (span: Span): boolean => span.start < end && span.end > start;
     const rival = others.some((other) => other.kind === figure.kind && holds(other));
-    raise(topic, termsOf(text.slice(start, end)), holds(figure) ? 1 : rival ? 0.2 : 0.7);
+    const weight = holds(figure) ? 1 : rival ? 0.2 : 0.7;
+    const [terms, pairs] = termsAndPairsOf(text.slice(start, end));
+    raise(topic, terms, weight);
+    raise(topic, pairs, weight * pairWeight);
   });
   return topic;
+}
+
+function exceptionOf(text: string, { start }: Figure): string[] {
+  const [condition = '', clause = ''] = text
+    .slice(Math.max(0, start - reach), start)
+    .split(/[,;]/)
+    .slice(-2);
+  const [, ...cases] = /^\s*otherwise\b/i.test(clause) ? condition.split(/\b(?:if|for|when)\b/i) : [];
+  return [...termsOf(cases.at(-1) ?? '')];
 }
 
 const blank = (text: string, spans: Span[]): string =>
@@ -61,20 +77,27 @@ export function readSentences(text: string, from = 0): Sentence[] {
     // "Days" is a unit, not a subject: every period would otherwise be about every other.
     const words = blank(rest, figures);
     const sentence: Sentence = { ...passage, terms: termsOf(words), mentions: [], pointers };
-    sentence.mentions = figures.map((figure, index) => ({
-      figure,
-      sentence,
-      topic: topicOf(words, figures, index),
-    }));
+    sentence.mentions = figures.map((figure, index) => {
+      const beside = figures.slice(Math.max(0, index - 2), index + 3).filter((other) => other !== figure);
+      return {
+        figure,
+        sentence,
+        beside,
+        topic: topicOf(words, figures, index, beside),
+        exception: exceptionOf(words, figure),
+      };
+    });
     return sentence;
   });
   sentences.forEach(({ mentions, leadIns, heading, block }, index) => {
-    const neighbours = [sentences[index - 1], sentences[index + 1]].filter((other) => other?.block === block);
-    for (const { topic } of mentions) {
-      raise(topic, termsOf(leadIns.join(' ')), 0.9);
-      raise(topic, termsOf(heading.slice(0, reach)), 0.5);
-      for (const other of neighbours) raise(topic, termsOf(other?.text.slice(0, reach) ?? ''), 0.25);
+    if (mentions.length === 0) return;
+    const setting: Topic = new Map();
+    raise(setting, termsOf(leadIns.join(' ')), 0.9);
+    raise(setting, termsOf(heading.slice(0, reach)), 0.5);
+    for (const other of [sentences[index - 1], sentences[index + 1]]) {
+      if (other?.block === block) raise(setting, [...other.terms].slice(0, 30), 0.25);
     }
+    for (const { topic } of mentions) for (const [term, weight] of setting) raise(topic, [term], weight);
   });
   return sentences;
 }

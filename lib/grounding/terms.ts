@@ -25,7 +25,7 @@ const synonyms = new Map(
     'pay paid payment',
     'extra additional',
     'passenger traveller traveler',
-    'keep kept retain',
+    'keep kept retain retention storage',
     'modify modification change',
     'recycle reassign',
     'freeze frozen',
@@ -36,23 +36,45 @@ const synonyms = new Map(
   }),
 );
 
+// Stemming is most of the cost of reading a policy, and a vocabulary is small.
+const stems = new Map<string, string>();
+
 export function stemOf(word: string): string {
-  const stem = stemmer(word);
-  return synonyms.get(stem) ?? stem;
+  let stem = stems.get(word);
+  if (stem === undefined) {
+    if (stems.size > 50_000) stems.clear();
+    // The stemmer is for English words, and slow on a long run of letters.
+    const root = word.length > 30 ? word.slice(0, 30) : stemmer(word);
+    stem = synonyms.get(root) ?? root;
+    stems.set(word.slice(0, 31), stem);
+  }
+  return stem;
 }
 
 // Scripts written without spaces are taken a character at a time.
-const unspaced = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
-const word = new RegExp(String.raw`[${unspaced}]|(?:(?![${unspaced}])[\p{L}\p{M}\p{N}])+`, 'gu');
+const unspaced = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
+const word = new RegExp(String.raw`[[\p{L}\p{M}\p{N}]--${unspaced}]+|${unspaced}`, 'gv');
 
 export const wordsOf = (text: string): string[] => text.normalize('NFKC').toLowerCase().match(word) ?? [];
 
 /** Markdown as it reads: a link is its label. */
-export const withoutLinkTargets = (text: string): string => text.replace(/\]\([^()\n]{0,2000}\)/g, ']');
+const withoutLinkTargets = (text: string): string => text.replace(/\]\([^()\n]{0,2000}\)/g, ']');
+
+/** Each word's stem, or nothing for a word that says nothing of the subject. */
+const stemsOf = (text: string): string[] =>
+  wordsOf(withoutLinkTargets(text)).map((it) => (stopWords.has(it) || /^\d/.test(it) ? '' : stemOf(it)));
 
 export function termsOf(text: string): Set<string> {
-  const words = wordsOf(withoutLinkTargets(text));
-  return new Set(words.filter((it) => !stopWords.has(it) && !/^\d/.test(it)).map(stemOf));
+  const terms = new Set(stemsOf(text));
+  terms.delete('');
+  return terms;
+}
+
+/** The terms, and those that stand side by side: "cancelled flights" is not "cancel a delayed flight". */
+export function termsAndPairsOf(text: string): [terms: string[], pairs: string[]] {
+  const all = stemsOf(text);
+  const pairs = all.map((stem, index) => stem && all[index + 1] && `${stem} ${all[index + 1]}`);
+  return [all.filter(Boolean), pairs.filter(Boolean) as string[]];
 }
 
 /** For finding a quotation whatever its case, spacing and punctuation. */

@@ -79,7 +79,7 @@ export async function* recordsOf(
 }
 
 const missing = (ref: string): Failure =>
-  new Failure('not_found', `There is no answer for "${ref}". \`list\` shows those that exist.`);
+  new Failure('not_found', `There is no answer for "${ref}". Check the id.`);
 
 /** `<ticket>@<answer_id>`, or the ticket's newest answer, provided that it is `wanted`. */
 export async function findRecord(

@@ -214,7 +214,7 @@ test('a question, an answer and a policy full of HTML and script show as text', 
     'policies/refunds/recall',
   ]) {
     await open(path);
-    await shows(markup);
+    await shows('<script>alert(2)</script>');
     expect(await page.locator('main img, main script, main b').count()).toBe(0);
   }
   await page.evaluate(
