@@ -114,7 +114,11 @@ export class Storage extends Construct {
 
   #secret(id: string, description: string): Secret {
     // 64 letters and digits are also valid base64, which a Standard Webhooks secret must be.
-    const generateSecretString = { passwordLength: 64, excludePunctuation: true };
+    // The punctuation is spelled out because MiniStack ignores `excludePunctuation`.
+    const generateSecretString = {
+      passwordLength: 64,
+      excludeCharacters: '!"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~',
+    };
     const secret = new Secret(this, id, { description, generateSecretString, removalPolicy });
     except(
       secret,

@@ -6,8 +6,7 @@ import { saying } from '../support/ollama.ts';
 import { bytes, product, question, verifiedExport } from '../support/product.ts';
 
 const lambdaReplyBytes = 6 * 1024 * 1024;
-const named = (count) =>
-  Array.from({ length: count }, (_, index) => ({ name: `${index}`.padStart(64, 'p') }));
+const named = (count) => Array.from({ length: count }, (_, index) => ({ name: `p${index}`.padEnd(64, 'x') }));
 
 test('at every limit at once, no item outgrows DynamoDB and no reply outgrows Lambda', async () => {
   const policies = named(limits.policies);
