@@ -7,13 +7,16 @@ import { product, question, verifiedExport } from '../support/product.ts';
 
 let env;
 beforeAll(async () => {
+  // So small a model rambles to its length limit, unless it is stopped at the end of its first sentence.
   const modelfile = `FROM ${process.env.CHAT_MODEL_DIR}
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
 """
 PARAMETER stop <|im_end|>
-PARAMETER repeat_penalty 1.3
+PARAMETER stop ". "
+PARAMETER stop """
+"""
 `;
   const home = scratch({ Modelfile: modelfile });
   env = { OLLAMA_HOST: `http://127.0.0.1:${await freePort()}`, OLLAMA_MODEL: undefined };
@@ -25,7 +28,7 @@ PARAMETER repeat_penalty 1.3
   await mustExec('ollama', ['create', 'small', '-f', 'Modelfile'], own);
 });
 
-/** So small a model sometimes rambles to its length limit, which is a failure that a retry mends. */
+/** An empty or endless reply is a failure that a retry mends. */
 async function answered(api, ticket, asked) {
   let drafts = '';
   const onDraft = (text) => {
