@@ -55,8 +55,8 @@ const filler = '(?:[ -](?:more|extra|full|whole|further|additional|calendar|cons
 const period = `(?<business>(?:business|working|work|banking)[ -])?(?<period>${Object.keys(periods).join('|')})s?\\b`;
 const emphasis = '[*_]{0,2}';
 
-// "a week" is a figure in "within a week", and none in "once a week".
-const article = `(?<=\\b(?:within|after|for|in|to|than|about|have|takes?|allow|is|under|over) )an?(?=${filler} (?:business |working )?(?:hour|day|week|fortnight|month|year)\\b)|\\ban?(?= (?:hour|day|week|month|year) ago)`;
+// "a week" is a figure in "within a week", and none in "once a week" or "days in a week".
+const article = `(?<!(?:hours|days|times) in )(?<=\\b(?:within|after|for|in|to|than|about|have|takes?|allow|is|under|over) )an?(?=${filler} (?:business |working )?(?:hour|day|week|fortnight|month|year)\\b)|\\ban?(?= (?:hour|day|week|month|year) ago)`;
 const ordinal = `(?=\\d+(?:st|nd|rd|th) (?:business |working )?day)\\d+`;
 
 const figurePattern = new RegExp(
@@ -115,7 +115,9 @@ function quantityOf(groups: Groups, rest: string, previous?: Figure): Value | un
     return scaled('period', previous.unit, previous.unit === 'minutes' ? 1440 : 1);
   }
   const stop = nouns.findIndex((noun) =>
-    /^(?:of|for|per|to|in|at|and|or|if|the|is|are|on|with|you|we)$/.test(noun),
+    /^(?:of|for|from|per|to|in|at|by|and|or|but|if|the|that|is|are|was|on|with|you|we|i|can|will)$/.test(
+      noun,
+    ),
   );
   const counted = (stop < 0 ? nouns : nouns.slice(0, stop)).map(stemOf);
   return counted.length ? { ...scaled('count', 'count'), nouns: counted } : undefined;

@@ -78,7 +78,7 @@ const ruleBefore = cue(
   String.raw`\b…\b|'ll\b`,
   String.raw`within, up to, at most, until, entitled, eligible, allow\w*, offer\w*, gives?, grant\w*, guarantee\w*, gets?,
   receive, qualify, refund\w*, credit\w*, compensat\w*, issue, apply, costs?, takes?, fee, charge, window, limit, policy,
-  you (?:do |still |now )?have, you can, you may, we, will`,
+  cut-?off, deadline, threshold, maximum, minimum, rule,   you (?:do |still |now )?have, you can, you may, we, will`,
 );
 const ruleAfter = cue(
   String.raw`^(?: \w+)? …\b`,
@@ -86,8 +86,25 @@ const ruleAfter = cue(
 );
 
 /** "Within …", "we offer …", "… window": the way that a rule or a promise is put. */
-export const promises = ({ before, after }: Frame): boolean =>
-  ruleBefore.test(before) || ruleAfter.test(after);
+export const promises = ({ before, after, lead }: Frame): boolean =>
+  ruleBefore.test(before) ||
+  ruleAfter.test(after) ||
+  /^(?:yes|yep|correct|exactly|that's right)\b/.test(lead);
+
+const limitBefore = cue(
+  String.raw`\b…(?: \w+)? $`,
+  String.raw`at least, at most, up to, more than, limit(?:ed)? (?:to|of|is), cap(?:ped)? (?:at|of|is), max\w*, minimum, allow\w*, permit\w*, entitled to`,
+);
+
+/** "At least 5 users", "3 times", "2 seats per …": a count that is put as a rule. */
+export const statesLimit = ({ before, after }: Frame): boolean =>
+  limitBefore.test(before) || /^ (?:times|attempts|tries|retries)\b|^(?: \w+){1,2} per\b/.test(after);
+
+/** Whether a period is counted back from something: "24 hours before departure". */
+export const countsBack = ({ after }: Frame): boolean =>
+  /^'? (?:before (?!\w+ing\b|(?:you|we|it|they|i)\b|(?:\w+ ){1,3}(?:is|are|gets?)\b)|prior|ahead|in advance|notice)/.test(
+    after,
+  );
 
 const remainder = cue(
   '^ …',
@@ -108,12 +125,12 @@ const upperBefore = cue(
 const upperAfter = cue(String.raw`^ …\b`, 'at (?:the )?(?:most|latest), or (?:less|fewer), max\\w*, limit');
 const lowerBefore = cue(
   String.raw`\b… $`,
-  'at least, as (?:little|few|soon|early) as, minimum(?: of| is)?, than',
+  'at least, as (?:little|few|soon|early) as, minimum(?: of| is)?, than, (?:soonest|earliest|fastest) is',
 );
 
 /** Which ends of a range a single figure may stand for. */
 export const boundsSaid = ({ before, after }: Frame): { low: boolean; high: boolean } => ({
-  low: lowerBefore.test(before) || /^ at (?:the )?(?:least|earliest)/.test(after),
+  low: lowerBefore.test(before) || /^ at (?:the )?(?:least|earl|soonest|low|best)/.test(after),
   high: upperBefore.test(before) || upperAfter.test(after),
 });
 
@@ -125,14 +142,15 @@ const hearsay = cue(
 const checking = /(?:\b(?:right|correct|yes|true|ok|okay)|n't \w+)\?/i;
 const ownCase = cue(
   String.raw`\b…\b`,
-  "paid, spent, costs?, bought, charged, billed, ordered, booked, worth, total, my, our, we are, we're, i have, we have, i've, we've, got, been, there are, with",
+  "paid, spent, costs?, bought, charged, billed, renewed, ordered, booked, worth, total, my, our, we are, we're, i have, we have, i've, we've, got, been, there are, with",
 );
 
 /** In a question: whether a figure is a fact of the customer's case, or what they take our rule to be. */
 export function stanceOf(sentence: string, span: Span): 'fact' | 'claim' | undefined {
   const { before, after, lead } = frameOf(sentence, span);
   if (/^ (?:ago|old|left|late)\b/.test(after)) return 'fact';
-  if (/\b(?:paid|spent|cost me|charged|billed|been|my|our|with|has)(?: \w+)? $/.test(before)) return 'fact';
+  if (/\b(?:paid|spent|cost me|charged|billed|been|was|were|my|our|with|has)(?: \w+)? $/.test(before))
+    return 'fact';
   if (hearsay.test(before) || checking.test(sentence.slice(span.end, span.end + 200))) return 'claim';
   return ownCase.test(lead) || /^ (?:order|purchase|item|ticket|charge)/.test(after) ? 'fact' : undefined;
 }

@@ -4,11 +4,13 @@ import { type Figure, near, sameFigure } from './figures.ts';
 import {
   attributes,
   boundsSaid,
+  countsBack,
   denies,
   type Frame,
   frameOf,
   promises,
   stanceOf,
+  statesLimit,
   statesWindow,
 } from './framing.ts';
 import type { Found, Library } from './library.ts';
@@ -25,6 +27,8 @@ interface Candidate extends Found, Mention {
 // much, which is about half of a telling word, and this many times over, among the words that tell them apart.
 const margin = 0.8;
 const ratio = 2;
+/** The same, for a sentence that has no figure to compare. */
+const elsewhereRatio = 1.5;
 /** Only so many of the best fits are compared, which bounds the time on a policy full of figures. */
 const contenders = 20;
 
@@ -71,6 +75,20 @@ function outdoes(library: Library, { topic }: Mention, rival: Candidate, stated:
   const [list, theirList] = [stated, rival].map(({ sentence }) => sentence.leadIns.join());
   if (list && list === theirList && /\bothers?\b/i.test(rival.sentence.text) && forStated === 0) return true;
   return forRival - forStated > margin && forRival > ratio * forStated;
+}
+
+/** Whether the answer's clause is about another policy sentence, which gives no figure of this kind. */
+function belongsElsewhere(library: Library, { figure, topic }: Mention, stated: Candidate): boolean {
+  const unexplained = [...topic].flatMap(([term, bearing]) =>
+    bearing === 1 && !stated.topic.has(term) ? term : [],
+  );
+  const other = library.closest(new Set(unexplained));
+  return (
+    !!other &&
+    other.shared >= 2 &&
+    other.score > elsewhereRatio * stated.score &&
+    !other.sentence.mentions.some((theirs) => theirs.figure.kind === figure.kind)
+  );
 }
 
 function excepts({ exception }: Candidate, { topic, sentence }: Mention): boolean {
@@ -125,7 +143,11 @@ export function judgeFigure(library: Library, mention: Mention, asked: Mention[]
       );
   };
   const stated = support((theirs) => restates(figure, theirs, ends));
-  if (stated) return { support: stated };
+  const misplaced =
+    stated &&
+    (belongsElsewhere(library, mention, stated) ||
+      (countsBack(frame) && !countsBack(frameOf(stated.sentence.text, stated.figure))));
+  if (stated && !misplaced) return { support: stated };
   if (echoes.length) return adopts(frame, echoes) ? { hold: 'customer_claim' } : {};
 
   if (!statesWindow(frame)) {
@@ -147,6 +169,9 @@ export function judgeFigure(library: Library, mention: Mention, asked: Mention[]
     )
       return {};
   }
-  // A count of something that no policy counts ("two options") is just prose.
-  return figure.kind === 'count' && candidates.length === 0 ? {} : { hold: 'unsupported_figure' };
+  // A count of something that no policy counts ("two options") is just prose, unless it is put as a limit.
+  // A limit of one has too many other wordings ("once", "a single") to be looked up.
+  const prose =
+    figure.kind === 'count' && candidates.length === 0 && (figure.high === 1 || !statesLimit(frame));
+  return prose ? {} : { hold: 'unsupported_figure' };
 }

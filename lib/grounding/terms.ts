@@ -24,7 +24,7 @@ const synonyms = new Map(
     'buy bought purchase',
     'pay paid payment',
     'extra additional',
-    'passenger traveller traveler',
+    'passenger traveller traveler person people',
     'keep kept retain retention storage',
     'modify modification change',
     'recycle reassign',
