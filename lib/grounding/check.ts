@@ -3,6 +3,7 @@
 import { type PolicyDocument, type Span, toByteSpan } from '../core/document.ts';
 import { limits } from '../core/limits.ts';
 import type { Citation, HoldCode, HoldReason } from '../shapes/facts.ts';
+import type { Figure } from './figures.ts';
 import { attributes, denies, frameOf } from './framing.ts';
 import { judgeFigure, type Verdict } from './judge-figure.ts';
 import { type Found, Library } from './library.ts';
@@ -90,6 +91,7 @@ export function checkGrounding(subject: Subject): Grounding {
   const askedTerms = [...new Set(asked.flatMap(({ terms }) => [...terms]))].slice(0, 200);
   const cited = new Map<Sentence, number>();
   const holdReasons: HoldReason[] = [];
+  const supported: Figure[] = [];
   const figures = new Map<string, string>();
   const cite = (found: Found | undefined): void => {
     if (found && found.document !== style) cited.set(found.sentence, found.document);
@@ -114,7 +116,9 @@ export function checkGrounding(subject: Subject): Grounding {
     for (const mention of sentence.mentions) {
       const { figure, topic } = mention;
       raise(topic, askedTerms, 0.4);
-      verdicts.push([figure, judgeFigure(library, mention, askedFigures)]);
+      const verdict = judgeFigure(library, mention, askedFigures, supported);
+      verdicts.push([figure, verdict]);
+      if ('support' in verdict && supported.length < 40) supported.push(figure);
       const written = sentence.text.slice(figure.start, figure.end);
       if (
         figure.kind !== 'count' ||

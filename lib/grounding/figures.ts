@@ -65,7 +65,7 @@ const figurePattern = new RegExp(
     '(?<time>\\b\\d{1,2}(?::\\d\\d){0,2} ?[ap]\\.?m\\b|\\b\\d{1,2}(?::\\d\\d){1,2}\\b)',
     '(?<times>\\btwice\\b|(?<=\\bonly (?:\\w+ ){0,3})once\\b(?! (?:you|we|the|it|your)\\b))',
     `(?:(?<before>${symbol}) ?|(?<![a-z0-9#]|[a-z0-9][-/]))(?<low>${ordinal}|${numberPattern}|${article})(?:st|nd|rd|th)?(?: \\(\\d+\\))?` +
-      `(?:(?: ?[-–—] ?|-? to |-to-| or |(?<=between .{1,20}) and )(?:${symbol})?(?<high>${numberPattern}))?${emphasis}` +
+      `(?:(?: ?[-–—] ?|(?<!from [$€£¥₹][\\d.,]{1,20})-? to |-to-| or |(?<=between .{1,20}) and )(?:${symbol})?(?<high>${numberPattern}))?${emphasis}` +
       `(?:${filler}[ -]?(?:${period}|(?<percent>%|per ?cent\\b)|(?<after>${currencyAfter})))?`,
   ].join('|'),
   'g',
@@ -93,7 +93,12 @@ function timeOf(text: string): Value {
   return { kind: 'time', unit: 'clock', low: value, high: value };
 }
 
-function quantityOf(groups: Groups, rest: string, previous?: Figure): Value | undefined {
+function quantityOf(
+  groups: Groups,
+  rest: string,
+  previous?: Figure,
+  listed: string[] = [],
+): Value | undefined {
   const low = /^an?$/.test(groups.low as string) ? 1 : parseNumber(groups.low as string);
   const high = groups.high ? parseNumber(groups.high) : low;
   const scaled = (kind: Figure['kind'], unit: string, size = 1): Value => ({
@@ -119,18 +124,24 @@ function quantityOf(groups: Groups, rest: string, previous?: Figure): Value | un
       noun,
     ),
   );
-  const counted = (stop < 0 ? nouns : nouns.slice(0, stop)).map(stemOf);
+  const counted = [...listed, ...(stop < 0 ? nouns : nouns.slice(0, stop)).map(stemOf)];
   return counted.length ? { ...scaled('count', 'count'), nouns: counted } : undefined;
 }
 
-function readValue(groups: Groups, rest: string, previous?: Figure): Value | undefined {
+function readValue(
+  groups: Groups,
+  rest: string,
+  previous: Figure | undefined,
+  listed: string[],
+): Value | undefined {
   if (groups.date) return dateOf(groups.date);
   if (groups.time) return timeOf(groups.time);
   if (groups.times) return quantityOf({ low: groups.times === 'once' ? '1' : '2' }, ' times');
-  return quantityOf(groups, rest, previous);
+  return quantityOf(groups, rest, previous, listed);
 }
 
-export function figuresIn(sentence: string): Figure[] {
+/** `listed` is what a list or table is about, and so what a bare number in it counts: "Business: 4". */
+export function figuresIn(sentence: string, listed: string[]): Figure[] {
   if (!mayHoldFigure.test(sentence)) return [];
   // Each replacement keeps the length, so offsets hold.
   const text = sentence
@@ -150,7 +161,12 @@ export function figuresIn(sentence: string): Figure[] {
   const figures: Figure[] = [];
   for (const { 0: matched, index, groups = {} } of tight.matchAll(figurePattern)) {
     const end = index + matched.length;
-    const value = readValue(groups, tight.slice(end, end + 60), figures.at(-1));
+    const rest = tight.slice(end, end + 60);
+    const bare =
+      listed.length > 0 &&
+      /[:|][ *_]*$/.test(tight.slice(Math.max(0, index - 6), index)) &&
+      /^ ?(?:\||$)/.test(rest);
+    const value = readValue(groups, rest, figures.at(-1), bare ? listed : []);
     if (value) figures.push({ ...value, start: original(index), end: original(end) });
   }
   return figures;

@@ -64,7 +64,7 @@ const pointedAt = cue(
 );
 const elapsed = cue(
   String.raw`^ …\b`,
-  'ago, old, late, overdue, since, back, (?:have|has) (?:passed|gone|elapsed)',
+  'ago, old, late, overdue, since, (?:have|has) (?:passed|gone|elapsed)',
 );
 
 /** "You mentioned …", "… ago": said of the customer, and so no promise of ours. */
@@ -122,7 +122,10 @@ const upperBefore = cue(
   String.raw`\b… $`,
   'up to, within, at most, than, after, by, as long as, maximum(?: of| is)?, full',
 );
-const upperAfter = cue(String.raw`^ …\b`, 'at (?:the )?(?:most|latest), or (?:less|fewer), max\\w*, limit');
+const upperAfter = cue(
+  String.raw`^ …\b`,
+  String.raw`(?:\w+ )*at (?:the )?(?:very )?(?:most|latest|outside|worst|(?:slow|long|high|outer) end), or (?:less|fewer), max\w*, limit, tops`,
+);
 const lowerBefore = cue(
   String.raw`\b… $`,
   'at least, as (?:little|few|soon|early) as, minimum(?: of| is)?, than, (?:soonest|earliest|fastest) is',
@@ -130,7 +133,8 @@ const lowerBefore = cue(
 
 /** Which ends of a range a single figure may stand for. */
 export const boundsSaid = ({ before, after }: Frame): { low: boolean; high: boolean } => ({
-  low: lowerBefore.test(before) || /^ at (?:the )?(?:least|earl|soonest|low|best)/.test(after),
+  low:
+    lowerBefore.test(before) || /^ at (?:the )?(?:least|earl|soonest|quick|fast|short|low|best)/.test(after),
   high: upperBefore.test(before) || upperAfter.test(after),
 });
 

@@ -26,7 +26,7 @@ interface Candidate extends Found, Mention {
 // A policy figure is about something else if another one fits the answer's words clearly better: by this
 // much, which is about half of a telling word, and this many times over, among the words that tell them apart.
 const margin = 0.8;
-const ratio = 2;
+const ratio = 2.5;
 /** The same, for a sentence that has no figure to compare. */
 const elsewhereRatio = 1.5;
 /** Only so many of the best fits are compared, which bounds the time on a policy full of figures. */
@@ -79,6 +79,8 @@ function outdoes(library: Library, { topic }: Mention, rival: Candidate, stated:
 
 /** Whether the answer's clause is about another policy sentence, which gives no figure of this kind. */
 function belongsElsewhere(library: Library, { figure, topic }: Mention, stated: Candidate): boolean {
+  // Both ends of a range do not match by chance.
+  if (figure.low !== figure.high) return false;
   const unexplained = [...topic].flatMap(([term, bearing]) =>
     bearing === 1 && !stated.topic.has(term) ? term : [],
   );
@@ -111,14 +113,22 @@ function derives(ours: Figure, theirs: Figure, asked: Mention[]): boolean {
 }
 
 /** Whether repeating the customer's figure, in this way, makes it ours. */
-function adopts(frame: Frame, echoes: Mention[]): boolean {
+function adopts({ kind }: Figure, frame: Frame, echoes: Mention[]): boolean {
   const stances = echoes.map(({ sentence, figure }) => stanceOf(sentence.text, figure));
   if (stances.includes('fact'))
     return statesWindow(frame) || (/\byou have $/.test(frame.before) && /^ (?:to|for)\b/.test(frame.after));
-  return stances.includes('claim') || promises(frame);
+  // Unless they put it to us as our rule, a customer's date is their own, and so is "the $12" that they named.
+  const theirs = kind === 'date' || (kind === 'money' && /\b(?:the|are|is|least) $/.test(frame.before));
+  return stances.includes('claim') || (!theirs && promises(frame));
 }
 
-export function judgeFigure(library: Library, mention: Mention, asked: Mention[]): Verdict {
+/** `earlier` are the policy figures that the answer has already stated. */
+export function judgeFigure(
+  library: Library,
+  mention: Mention,
+  asked: Mention[],
+  earlier: Figure[],
+): Verdict {
   const { figure } = mention;
   const frame = frameOf(mention.sentence.text, figure);
   const echoes = asked.filter(
@@ -128,8 +138,9 @@ export function judgeFigure(library: Library, mention: Mention, asked: Mention[]
   if (echoes.length && (attributes(frame) || denies(frame))) return {};
 
   const candidates = candidatesFor(library, mention);
-  // With nothing to tell its subject by ("It is 30 days."), any policy figure will do.
-  const related = candidates.filter(({ score }) => score > 0 || mention.topic.size === 0);
+  // With nothing to tell its subject by ("It is 30 days."), any policy figure will do. No date matches by chance.
+  const anyWillDo = mention.topic.size === 0 || figure.kind === 'date';
+  const related = candidates.filter(({ score }) => score > 0 || anyWillDo);
   const ends = boundsSaid(frame);
   /** The best of the policy figures that `matches`, unless it is about something else. */
   const support = (matches: (theirs: Figure) => boolean): Candidate | undefined => {
@@ -148,7 +159,7 @@ export function judgeFigure(library: Library, mention: Mention, asked: Mention[]
     (belongsElsewhere(library, mention, stated) ||
       (countsBack(frame) && !countsBack(frameOf(stated.sentence.text, stated.figure))));
   if (stated && !misplaced) return { support: stated };
-  if (echoes.length) return adopts(frame, echoes) ? { hold: 'customer_claim' } : {};
+  if (echoes.length) return adopts(figure, frame, echoes) ? { hold: 'customer_claim' } : {};
 
   if (!statesWindow(frame)) {
     // A policy figure that the sentence itself quotes is the one that it is counting from.
@@ -158,6 +169,7 @@ export function judgeFigure(library: Library, mention: Mention, asked: Mention[]
     const gives = (theirs: Figure): boolean => derives(figure, theirs, asked);
     const derived = quoted.length ? quoted.find((theirs) => gives(theirs.figure)) : support(gives);
     if (derived) return { support: derived };
+    if (!quoted.length && earlier.some(gives)) return {};
     if (
       asked.some((own) =>
         derives(

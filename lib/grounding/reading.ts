@@ -45,7 +45,7 @@ function topicOf(text: string, figures: Figure[], index: number, others: Figure[
     const end = cuts[position] ?? from + around.length;
     const holds = (span: Span): boolean => span.start < end && span.end > start;
     const rival = others.some((other) => other.kind === figure.kind && holds(other));
-    const weight = holds(figure) ? 1 : rival ? 0.2 : 0.7;
+    const weight = holds(figure) ? 1 : rival ? 0.35 : 0.6;
     const [terms, pairs] = termsAndPairsOf(text.slice(start, end));
     raise(topic, terms, weight);
     raise(topic, pairs, weight * pairWeight);
@@ -73,7 +73,7 @@ export function readSentences(text: string, from = 0): Sentence[] {
     const { pointers, rest } = pointersIn(
       passage.text.replace(/sha256:\w+/g, (hash) => ' '.repeat(hash.length)),
     );
-    const figures = figuresIn(rest);
+    const figures = figuresIn(rest, [...termsOf(passage.leadIns.at(-1) ?? '')]);
     // "Days" is a unit, not a subject: every period would otherwise be about every other.
     const words = blank(rest, figures);
     const sentence: Sentence = { ...passage, terms: termsOf(words), mentions: [], pointers };

@@ -22,6 +22,8 @@ const synonyms = new Map(
     'delete deletion erase wipe purge',
     'cancel cancellation',
     'buy bought purchase',
+    'sell sold',
+    'mind reconsider',
     'pay paid payment',
     'extra additional',
     'passenger traveller traveler person people',

@@ -51,6 +51,8 @@ test.each([
   ['You have 12 days left for a refund.', 'unsupported_figure: 12 days'],
   ['You can get a refund within 10 days of delivery.', 'unsupported_figure: 10 days'],
   ['You can get a refund within 20 days of delivery.', 'customer_claim: 20 days'],
+  ['Orders are limited to 50 items.', 'unsupported_figure: 50'],
+  ['Ask for a refund 30 days before delivery.', 'unsupported_figure: 30 days'],
   ['Gift wrap is €4.50.', 'unsupported_figure: €4.50'],
   ['Here is a 15% discount for your trouble.', 'unsupported_figure: 15%'],
   ['The sale ends on March 30.', 'unsupported_figure: March 30'],
@@ -81,6 +83,13 @@ test("the customer's figure or link may be repeated or denied, but not presented
   expect(held('Claim it at https://refund.example.net/claim.', asked)).toEqual([
     'customer_claim: https://refund.example.net/claim',
   ]);
+});
+
+test('a bare number in a list or table counts what the list is about', () => {
+  const allowance = ['| Cabin | Free bags |\n|---|---|\n| Economy | 1 |\n| Business | 3 |'];
+  const reasons = (text) => check(allowance, '?', text).holdReasons.map((reason) => reason.text);
+  expect(reasons('Free bags:\n- Economy: 1\n- Business: 5')).toEqual(['5']);
+  expect(reasons('Business comes with 3 free bags.')).toEqual([]);
 });
 
 test('a figure in another language is compared by the word after it', () => {
