@@ -1,7 +1,6 @@
 // From a question to a checked answer and its facts, with nothing but the model on the critical path.
-import { sameJson } from '../core/bytes.ts';
 import { now } from '../core/ids.ts';
-import type { Model, Uses } from '../core/ports.ts';
+import type { Uses } from '../core/ports.ts';
 import { currentTemplate } from '../core/prompt.ts';
 import { commitRequest, commitWords } from '../evidence/commitments.ts';
 import { merkleRoot } from '../evidence/merkle.ts';
@@ -11,8 +10,9 @@ import { stylePosition } from '../policies/policy-set.ts';
 import type { Entry, Facts, HoldReason } from '../shapes/facts.ts';
 import type { PolicySet } from '../shapes/policy-set.ts';
 import { noteRoot } from '../store/catalog.ts';
-import { type Basis, type Generated, type GenerateOptions, generate } from './generate.ts';
-import { commitRun, mountPolicies, type RunPorts, sameEntries } from './run.ts';
+import type { Basis, GenerateOptions } from './generate.ts';
+import { headStart } from './head-start.ts';
+import { commitRun, mountPolicies, type RunPorts } from './run.ts';
 
 export type ProducePorts = RunPorts & Uses<'model' | 'table'>;
 
@@ -23,36 +23,6 @@ export interface Produced {
   entries: Entry[];
 }
 
-interface Generation {
-  /** Lets its drafts out. Until then nothing that it says leaves this object. */
-  release(): Promise<Generated>;
-  drop(): void;
-}
-
-function begin(
-  model: Model,
-  basis: Basis,
-  question: string,
-  { signal, onDraft }: GenerateOptions,
-): Generation {
-  const dropped = new AbortController();
-  let withheld: string[] | undefined = [];
-  const result = generate(model, basis, question, {
-    signal: signal ? AbortSignal.any([signal, dropped.signal]) : dropped.signal,
-    onDraft: onDraft && ((text): unknown => (withheld ? withheld.push(text) : onDraft(text))),
-  });
-  // Its failure matters only if it is released.
-  result.catch(() => {});
-  return {
-    release(): Promise<Generated> {
-      if (withheld?.length) onDraft?.(withheld.join(''));
-      withheld = undefined;
-      return result;
-    },
-    drop: (): void => dropped.abort(),
-  };
-}
-
 // What the last ask found. It is a guess to start the model on, never a reason to skip a mount.
 const lastBasis = new WeakMap<PolicySet, Basis>();
 
@@ -61,17 +31,10 @@ export async function produce(
   { ticket, question, salt }: { ticket: string; question: string; salt: string },
   options: GenerateOptions,
 ): Promise<Produced> {
-  const guess = lastBasis.get(ports.set);
-  let generation = guess && begin(ports.model, guess, question, options);
-  const dropGuess = (): void => {
-    generation?.drop();
-    generation = undefined;
-  };
+  const generation = headStart(ports.model, lastBasis.get(ports.set), question, options);
   try {
     const [run, model] = await Promise.all([
-      mountPolicies(ports, ticket, ({ content_hash }, position) => {
-        if (content_hash !== guess?.documents[position]?.content_hash) dropGuess();
-      }),
+      mountPolicies(ports, ticket, generation.mounted),
       ports.model.describe(),
     ]);
     const { documents, entries } = run;
@@ -80,9 +43,7 @@ export async function produce(
       model,
       prompt: { template: currentTemplate, style: stylePosition(ports.set) },
     };
-    if (!guess || !sameEntries(guess.documents, documents) || !sameJson(guess.model, model)) dropGuess();
     lastBasis.set(ports.set, basis);
-    generation ??= begin(ports.model, basis, question, options);
 
     const meanwhile = async (): Promise<string> => {
       const root = await merkleRoot(entries);
@@ -93,7 +54,7 @@ export async function produce(
       return root;
     };
     const [{ text, request }, manifest, merkle_root] = await Promise.all([
-      generation.release(),
+      generation.confirm(basis),
       commitRun(ports.readproof, run),
       meanwhile(),
     ]);
@@ -124,7 +85,7 @@ export async function produce(
     };
     return { text, holdReasons, facts, entries };
   } catch (error) {
-    dropGuess();
+    generation.drop();
     throw error;
   }
 }
