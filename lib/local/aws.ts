@@ -75,6 +75,6 @@ export async function startAws({
   );
   const region = 'us-east-1';
   await prepareTable({ endpoint: listening.url, region, credentials }, afterCrash);
-  const close = (): Promise<void> => listening.close().then(dynamodb.scrub);
+  const close = (): Promise<void> => dynamodb.drain().then(listening.close).then(dynamodb.scrub);
   return { url: listening.url, close, region, credentials, keyIds: keys.ids };
 }
