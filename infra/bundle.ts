@@ -4,7 +4,7 @@ import { type BuildOptions, build } from 'esbuild';
 import { type FunctionName, functionNames } from '../lib/api/functions.ts';
 import { packagePath } from '../lib/core/package-root.ts';
 
-const forNode = {
+export const forNode = {
   absWorkingDir: packagePath(),
   bundle: true,
   platform: 'node',

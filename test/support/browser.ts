@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { atEnd } from './files.ts';
 
-const executablePath =
+export const chromiumPath =
   process.env.CHROMIUM_BIN ??
   process.env.PATH.split(delimiter)
     .map((folder) => join(folder, 'chromium'))
@@ -12,7 +12,7 @@ const executablePath =
 /** A page in a real Chromium, with the errors that it logged and the addresses that it called. */
 export async function openPage(options = {}) {
   const browser = await chromium.launch({
-    executablePath,
+    executablePath: chromiumPath,
     args: ['--disable-background-networking', '--disable-quic'],
   });
   atEnd(() => browser.close());

@@ -1,9 +1,8 @@
-// Loads a built bundle as Lambda's Node runtime would, gives it one event, and writes out what it streams.
+// Loads a built bundle as Lambda's Node runtime would, gives it event.json, and writes outcome.json.
 // It shares no code with the local stack's shim, so that each is a check on the other.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Writable } from 'node:stream';
 
-const [bundle, event, outFile] = process.argv.slice(2);
 const streaming = Symbol.for('aws.lambda.runtime.handler.streaming');
 
 globalThis.awslambda = {
@@ -33,19 +32,20 @@ stream.setContentType = (type) => {
   contentType = type;
 };
 
-const { handler } = await import(bundle);
-if (!handler[streaming]) throw new Error('the handler does not stream');
-await handler(JSON.parse(event), stream, {
-  awsRequestId: 'invocation',
-  getRemainingTimeInMillis: () => 60_000,
-});
+const { handler } = await import(process.argv[2]);
+const event = JSON.parse(readFileSync('event.json', 'utf8'));
+const context = { awsRequestId: 'invocation', getRemainingTimeInMillis: () => 60_000 };
+const result = await (handler[streaming] ? handler(event, stream, context) : handler(event, context));
 writeFileSync(
-  outFile,
+  'outcome.json',
   JSON.stringify({
     node: process.version,
+    result,
     contentType,
     ended: stream.writableEnded,
-    bytes: Buffer.concat(chunks).toString('base64'),
+    streamed: Buffer.concat(chunks).toString(),
+    peakMb: process.resourceUsage().maxRSS / 1024,
+    ms: performance.now(),
   }),
 );
 // Lambda freezes the process here, so nothing may be left to do.

@@ -1,11 +1,9 @@
 // Checks by other people's tools. It needs `cosign`, `jq` and `cfn-lint` on the PATH, and NODE24_BIN.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../lib/core/package-root.ts';
+import { gatewayEvent, invokeBundle } from '../support/bundle.ts';
 import { blocksOf } from '../support/docs.ts';
 import { scratch } from '../support/files.ts';
-import { exec, mustExec } from '../support/processes.ts';
+import { exec } from '../support/processes.ts';
 import { bytes, product, question } from '../support/product.ts';
 import { everything, inVpc, synth } from '../support/template.ts';
 
@@ -31,34 +29,16 @@ test.each([{}, { ...everything, ...inVpc, keyGeneration: 2 }])('cfn-lint finds n
 test('the built ask bundle, on Node 24, streams a prelude, eight zero bytes and then the body', async () => {
   const p = await product();
   async function invoke(headers) {
-    const event = {
-      httpMethod: 'POST',
-      resource: '/tickets/{ticket}/ask',
-      path: '/tickets/1/ask',
-      pathParameters: { ticket: '1' },
-      queryStringParameters: null,
-      headers,
-      body: btoa(JSON.stringify({ question })),
-      isBase64Encoded: true,
-      requestContext: { requestId: 'request', path: '/prod/tickets/1/ask' },
-    };
-    const file = join(scratch(), 'reply.json');
-    const host = [
-      packagePath('test/support/lambda-host.mjs'),
-      packagePath('dist/functions/ask/index.mjs'),
-      JSON.stringify(event),
-      file,
-    ];
-    await mustExec(process.env.NODE24_BIN, host, { env: p.settingsOf('ask') });
-    const { bytes: base64, ...rest } = JSON.parse(readFileSync(file, 'utf8'));
-    expect(rest).toEqual({
+    const event = gatewayEvent('ask', { ticket: '1' }, headers, JSON.stringify({ question }));
+    const outcome = await invokeBundle(process.env.NODE24_BIN, 'ask', event, p.settingsOf('ask'));
+    expect(outcome).toMatchObject({
       node: expect.stringMatching(/^v24\./),
       contentType: 'application/vnd.awslambda.http-integration-response',
       ended: true,
+      rest: [],
     });
-    const [prelude, body, ...more] = Buffer.from(base64, 'base64').toString().split('\0'.repeat(8));
-    expect([more, prelude.length < 16_000]).toEqual([[], true]);
-    return { ...JSON.parse(prelude), body };
+    expect(outcome.preludeBytes).toBeLessThan(16_000);
+    return outcome.result;
   }
 
   const Authorization = `Bearer ${p.token}`;

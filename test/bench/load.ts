@@ -1,0 +1,27 @@
+// 10,000 asks, 50 at a time, on one process that also is the table, the buckets and the workers.
+import pMap from 'p-map';
+import { samples } from '../support/files.ts';
+import { mustExec } from '../support/processes.ts';
+import { question } from '../support/product.ts';
+import { median, printTable, quantile, range, timed } from './measure.ts';
+import { served } from './served.ts';
+
+const [stretches, each] = [5, 2000];
+
+export async function run() {
+  const { api, pid, archived } = await served({ files: samples, modelMs: 300 });
+  const rows = [];
+  for (const stretch of range(stretches)) {
+    let [times, errors] = [[], 0];
+    const ask = (n) => timed(() => api.ask(`${stretch}-${n}`, question).catch(() => errors++));
+    const elapsed = await timed(async () => {
+      times = await pMap(range(each), ask, { concurrency: 50 });
+    });
+    const resident = Number(await mustExec('ps', ['-o', 'rss=', '-p', `${pid}`])) / 1024;
+    const rate = (1000 * each) / elapsed;
+    rows.push([`${(stretch + 1) * each}`, rate, median(times), quantile(times, 0.99), `${errors}`, resident]);
+  }
+  printTable(['asks so far', 'a second', 'median', 'p99', 'errors', 'resident MB'], rows);
+  const lag = await timed(() => archived(`${stretches - 1}-${each - 1}`));
+  console.info(`The last answer was archived ${Math.round(lag / 1000)} s after it was given.`);
+}
