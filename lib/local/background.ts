@@ -9,8 +9,9 @@ import type { LocalFunctions } from './functions.ts';
 export class Background {
   readonly #queues = {
     answerer: new PQueue({ concurrency: 2 }),
-    worker: new PQueue({ concurrency: 8 }),
-    archive: new PQueue({ concurrency: 8 }),
+    // As many as a busy helpdesk has asks in flight, so that sealing gets its share of the one process.
+    worker: new PQueue({ concurrency: 64 }),
+    archive: new PQueue({ concurrency: 64 }),
   };
   readonly #timers = new Set<NodeJS.Timeout>();
   readonly #functions: LocalFunctions;

@@ -1,7 +1,7 @@
-// 10,000 asks, 50 at a time, on one process that also is the table, the buckets and the workers.
+// 10,000 asks, 50 at a time, on one process that also is the table, the buckets and the workers. Linux only.
+import { readFileSync } from 'node:fs';
 import pMap from 'p-map';
 import { samples } from '../support/files.ts';
-import { mustExec } from '../support/processes.ts';
 import { question } from '../support/product.ts';
 import { median, printTable, quantile, range, timed } from './measure.ts';
 import { served } from './served.ts';
@@ -17,11 +17,12 @@ export async function run() {
     const elapsed = await timed(async () => {
       times = await pMap(range(each), ask, { concurrency: 50 });
     });
-    const resident = Number(await mustExec('ps', ['-o', 'rss=', '-p', `${pid}`])) / 1024;
+    // Not the whole resident set, which counts the database's files as they are mapped.
+    const memory = /RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
     const rate = (1000 * each) / elapsed;
-    rows.push([`${(stretch + 1) * each}`, rate, median(times), quantile(times, 0.99), `${errors}`, resident]);
+    rows.push([`${(stretch + 1) * each}`, rate, median(times), quantile(times, 0.99), `${errors}`, memory]);
   }
-  printTable(['asks so far', 'a second', 'median', 'p99', 'errors', 'resident MB'], rows);
+  printTable(['asks so far', 'a second', 'median', 'p99', 'errors', 'memory, MB'], rows);
   const lag = await timed(() => archived(`${stretches - 1}-${each - 1}`));
   console.info(`The last answer was archived ${Math.round(lag / 1000)} s after it was given.`);
 }
