@@ -77,7 +77,7 @@ export class Functions extends Construct {
 
       except(part, 'L1', 'The runtime is the one that the bundles are tested on, and moves with a release.');
 
-      return new Lambda(part, 'Function', {
+      const lambda = new Lambda(part, 'Function', {
         description: `Ticketproof: ${name}`,
         runtime: Runtime.NODEJS_24_X,
         architecture: Architecture.ARM_64,
@@ -91,6 +91,11 @@ export class Functions extends Construct {
         tracing: Tracing.ACTIVE,
         ...(inVpc && { vpc, vpcSubnets: network.vpcSubnets, securityGroups }),
       });
+      // The CDK waits for the role, which the function names already, and cfn-lint objects. Its policy is enough.
+      const { node } = lambda.node.defaultChild as Construct;
+      node.removeDependency(role);
+      node.addDependency(role.node.findChild('DefaultPolicy'));
+      return lambda;
     };
     this.byName = Object.fromEntries(
       functionNames.map((name) => [name, create(name)]),

@@ -135,6 +135,13 @@ test('functions run Node 24 on arm64, traced, with no reserved concurrency and n
   ).toHaveLength(10);
 });
 
+test('a function is made only once its permissions are in place', () => {
+  for (const { Properties, DependsOn } of synth(inVpc).all('Lambda::Function')) {
+    const role = Properties.Role['Fn::GetAtt'][0].slice(0, -8);
+    expect(DependsOn).toContainEqual(expect.stringContaining(`${role}DefaultPolicy`));
+  }
+});
+
 test('secrets are generated, and only named elsewhere', () => {
   expect(propsOf('SecretsManager::Secret').every(({ GenerateSecretString }) => GenerateSecretString)).toBe(
     true,

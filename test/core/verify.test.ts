@@ -3,8 +3,10 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { hashOf } from '../../lib/core/bytes.ts';
+import { buildMessages } from '../../lib/core/prompt.ts';
 import { merkleRoot } from '../../lib/evidence/merkle.ts';
 import { verifyEvidence } from '../../lib/evidence/report.ts';
+import { blocksOf } from '../support/docs.ts';
 import { fixture } from '../support/files.ts';
 import { saying } from '../support/ollama.ts';
 import { bytes, product, question } from '../support/product.ts';
@@ -177,4 +179,9 @@ test('evidence in the first format, from the first template, still verifies', as
     readFileSync(fixture('v1', 'key.pem'), 'utf8'),
   );
   expect([verified, checks.filter(({ state }) => state === 'passed').length]).toEqual([true, 8]);
+});
+
+test('the instruction that the format page gives is that of template 1', () => {
+  const [system] = buildMessages({ template: 1, style: null }, [], question);
+  expect(blocksOf('docs/evidence.md', 'instruction')).toBe(`${system.content}\n`);
 });
