@@ -47,12 +47,21 @@ const currencies: Record<string, string> = {
 const symbol = '[$€£¥₹]|\\b(?:usd|eur|gbp|jpy|inr|cad|aud|chf)';
 const currencyAfter = `[$€£¥₹](?!\\d)|(?:usd|eur|gbp|jpy|inr|cad|aud|chf|dollar|buck|euro|pound|yen|rupee|cent)s?\\b`;
 
+const fractions: Record<string, number> = {
+  half: 50,
+  '(?:a|one)[ -]third': 100 / 3,
+  'two[ -]thirds': 200 / 3,
+  '(?:a|one)[ -]quarter': 25,
+  'three[ -]quarters': 75,
+};
+
 const months = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const month = `\\b(?:january|february|march|april|june|july|august|sept(?:ember)?|october|november|december|${months.join('|')})\\b\\.?`;
 const day = '\\b\\d{1,2}(?:st|nd|rd|th)?\\b';
 
-const filler = '(?:[ -](?:more|extra|full|whole|further|additional|calendar|consecutive|straight|us))?';
-const period = `(?<business>(?:business|working|work|banking)[ -])?(?<period>${Object.keys(periods).join('|')})s?\\b`;
+const filler =
+  '(?:[ -](?:more|extra|free|idle|inactive|unused|remaining|full|whole|further|additional|calendar|consecutive|straight|us))?';
+const period = `(?<business>(?:business|working|work|banking)[ -])?(?<period>${Object.keys(periods).join('|')})s?\\b(?!-old)`;
 const emphasis = '[*_]{0,2}';
 
 // "a week" is a figure in "within a week", and none in "once a week" or "days in a week".
@@ -63,8 +72,9 @@ const figurePattern = new RegExp(
   [
     `(?<date>\\b\\d{4}-\\d\\d-\\d\\d\\b|\\b\\d{1,2}[/.]\\d{1,2}[/.]\\d{4}\\b|\\b\\d{1,2}/\\d{1,2}/\\d\\d\\b|${month} ${day}(?:,? \\d{4}\\b)?|${day} (?:of )?(?!may [a-z])${month}(?:,? \\d{4}\\b)?|${month} \\d{4}\\b)`,
     '(?<time>\\b\\d{1,2}(?::\\d\\d){0,2} ?[ap]\\.?m\\b|\\b\\d{1,2}(?::\\d\\d){1,2}\\b)',
+    `(?<fraction>(?<!and a |second |first |other )\\b(?:${Object.keys(fractions).join('|')})\\b(?= (?:of|off|your|the|price|back)\\b))`,
     '(?<times>\\btwice\\b|(?<=\\bonly (?:\\w+ ){0,3})once\\b(?! (?:you|we|the|it|your)\\b))',
-    `(?:(?<before>${symbol}) ?|(?<![a-z0-9#]|[a-z0-9][-/]))(?<low>${ordinal}|${numberPattern}|${article})(?:st|nd|rd|th)?(?: \\(\\d+\\))?` +
+    `(?:(?<before>${symbol}) ?|(?<![a-z0-9#]|[a-z0-9][-/]))(?<low>a single(?= (?!hour|day|week|month|year))|${ordinal}|${numberPattern}|${article})(?:st|nd|rd|th)?(?: \\(\\d+\\))?` +
       `(?:(?: ?[-–—] ?|(?<!from [$€£¥₹][\\d.,]{1,20})-? to |-to-| or |(?<=between .{1,20}) and )(?:${symbol})?(?<high>${numberPattern}))?${emphasis}` +
       `(?:${filler}[ -]?(?:${period}|(?<percent>%|per ?cent\\b)|(?<after>${currencyAfter})))?`,
   ].join('|'),
@@ -72,7 +82,10 @@ const figurePattern = new RegExp(
 );
 
 // Most sentences hold no figure, and this says so much sooner.
-const mayHoldFigure = new RegExp(`${numberPattern}|once|twice|hour|day|week|fortnight|month|year`, 'i');
+const mayHoldFigure = new RegExp(
+  `${numberPattern}|once|twice|half|third|quarter|single|hour|day|week|fortnight|month|year`,
+  'i',
+);
 
 type Groups = Record<string, string | undefined>;
 type Value = Pick<Figure, 'kind' | 'unit' | 'low' | 'high' | 'nouns'>;
@@ -93,13 +106,18 @@ function timeOf(text: string): Value {
   return { kind: 'time', unit: 'clock', low: value, high: value };
 }
 
+function fractionOf(text: string): Value {
+  const [, percent = 0] = Object.entries(fractions).find(([words]) => text.match(words)) ?? [];
+  return { kind: 'percent', unit: '%', low: percent, high: percent };
+}
+
 function quantityOf(
   groups: Groups,
   rest: string,
   previous?: Figure,
   listed: string[] = [],
 ): Value | undefined {
-  const low = /^an?$/.test(groups.low as string) ? 1 : parseNumber(groups.low as string);
+  const low = /^an?(?: single)?$/.test(groups.low as string) ? 1 : parseNumber(groups.low as string);
   const high = groups.high ? parseNumber(groups.high) : low;
   const scaled = (kind: Figure['kind'], unit: string, size = 1): Value => ({
     kind,
@@ -136,6 +154,7 @@ function readValue(
 ): Value | undefined {
   if (groups.date) return dateOf(groups.date);
   if (groups.time) return timeOf(groups.time);
+  if (groups.fraction) return fractionOf(groups.fraction);
   if (groups.times) return quantityOf({ low: groups.times === 'once' ? '1' : '2' }, ' times');
   return quantityOf(groups, rest, previous, listed);
 }

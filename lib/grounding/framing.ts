@@ -98,7 +98,9 @@ const limitBefore = cue(
 
 /** "At least 5 users", "3 times", "2 seats per …": a count that is put as a rule. */
 export const statesLimit = ({ before, after }: Frame): boolean =>
-  limitBefore.test(before) || /^ (?:times|attempts|tries|retries)\b|^(?: \w+){1,2} per\b/.test(after);
+  limitBefore.test(before) ||
+  /\b(?:after|we (?:send|make|require)|requires?) $/.test(before) ||
+  /^ (?:times|attempts|tries|retries)\b|^(?: \w+){1,2} (?:per|must)\b/.test(after);
 
 /** Whether a period is counted back from something: "24 hours before departure". */
 export const countsBack = ({ after }: Frame): boolean =>
@@ -117,6 +119,33 @@ export const statesWindow = ({ before, after }: Frame): boolean =>
     !remainder.test(after) &&
     !/\b(?:total|that|which|difference)\b/.test(before)) ||
   /^ (?:refund |return )?(?:window|period|limit|policy)\b/.test(after);
+
+const ruleNoun = cue(
+  String.raw`\b…\b`,
+  'our, policy, rule, limit(?:ed)?, cap(?:ped)?, max(?:imum)?, minimum, cut-?off, deadline, standard, flat, rate, fee, window, period, allowance, threshold',
+);
+const ofTheirCase = /\b(?:your?|yours|you'\w+|inside|outside|past|beyond|over|under|exceeds?)\b/;
+
+/** "Our fee is …", "… per order", "we keep it for … after": said of everyone, and not of this customer. */
+export function generalises({ before, after }: Frame, period: boolean): boolean {
+  if (/^(?: \w+)? per\b/.test(after) || /\b(?:capped at|limited to|m\w+imum of) $/.test(before)) return true;
+  if (ofTheirCase.test(before)) return false;
+  const ourPractice = period && /\bwe\b/.test(before) && !/\bthe $/.test(before) && !ofTheirCase.test(after);
+  return (
+    ourPractice || ruleNoun.test(before) || /^ (?:is|are) (?:our|the (?:standard|usual|normal))\b/.test(after)
+  );
+}
+
+/** The words that say what an amount is for: "per checked bag", "handling fee". */
+export function chargedFor({ after }: Frame): string {
+  const [, each, kind] =
+    /^(?: [\w-]+)? (?:per|for (?:each|every)) (.*)|^ ((?:\w+ ){1,2})(?:fee|charge|penalty)\b/.exec(after) ??
+    [];
+  return (each ?? kind ?? '').split(/\b(?:on|in|for|to|of|that|you|if|when|at|is|as)\b/)[0] as string;
+}
+
+export const approximates = ({ before }: Frame): boolean =>
+  /\b(?:about|roughly|around|approximately) $/.test(before);
 
 const upperBefore = cue(
   String.raw`\b… $`,

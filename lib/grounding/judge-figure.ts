@@ -2,12 +2,15 @@
 import type { HoldCode } from '../shapes/facts.ts';
 import { type Figure, near, sameFigure } from './figures.ts';
 import {
+  approximates,
   attributes,
   boundsSaid,
+  chargedFor,
   countsBack,
   denies,
   type Frame,
   frameOf,
+  generalises,
   promises,
   stanceOf,
   statesLimit,
@@ -15,6 +18,7 @@ import {
 } from './framing.ts';
 import type { Found, Library } from './library.ts';
 import type { Mention, Topic } from './reading.ts';
+import { termsOf } from './terms.ts';
 
 export type Verdict = { support?: Found } | { hold: HoldCode };
 
@@ -93,6 +97,27 @@ function belongsElsewhere(library: Library, { figure, topic }: Mention, stated: 
   );
 }
 
+/** "$30 per day", or "a $30 handling fee", where the policy's $30 has nothing to do with days or handling. */
+function chargedOtherwise(frame: Frame, { figure, sentence }: Candidate): boolean {
+  const terms = [...termsOf(chargedFor(frame))];
+  return figure.kind === 'money' && terms.length > 0 && !terms.some((term) => sentence.terms.has(term));
+}
+
+/** "180 days, or about six months": a rounding of the figure beside it, which is judged by itself. */
+function rounds({ figure, beside }: Mention, frame: Frame): boolean {
+  const days = ({ unit, low }: Figure): number =>
+    low * ({ months: 30.4, minutes: 1 / 1440 }[unit] ?? Number.NaN);
+  return (
+    approximates(frame) &&
+    beside.some(
+      (other) =>
+        other.end < figure.start &&
+        other.unit !== figure.unit &&
+        Math.abs(days(figure) / days(other) - 1) < 0.05,
+    )
+  );
+}
+
 function excepts({ exception }: Candidate, { topic, sentence }: Mention): boolean {
   const contrast = /\b(?:other\w*|not|unless|except|than)\b|n['’]t\b/i;
   return (
@@ -114,6 +139,7 @@ function derives(ours: Figure, theirs: Figure, asked: Mention[]): boolean {
 
 /** Whether repeating the customer's figure, in this way, makes it ours. */
 function adopts({ kind }: Figure, frame: Frame, echoes: Mention[]): boolean {
+  if (kind !== 'date' && generalises(frame, kind === 'period')) return true;
   const stances = echoes.map(({ sentence, figure }) => stanceOf(sentence.text, figure));
   if (stances.includes('fact'))
     return statesWindow(frame) || (/\byou have $/.test(frame.before) && /^ (?:to|for)\b/.test(frame.after));
@@ -136,6 +162,7 @@ export function judgeFigure(
       sameThings(figure, own.figure) && (sameFigure(figure, own.figure) || sameFigure(own.figure, figure)),
   );
   if (echoes.length && (attributes(frame) || denies(frame))) return {};
+  if (rounds(mention, frame)) return {};
 
   const candidates = candidatesFor(library, mention);
   // With nothing to tell its subject by ("It is 30 days."), any policy figure will do. No date matches by chance.
@@ -157,6 +184,7 @@ export function judgeFigure(
   const misplaced =
     stated &&
     (belongsElsewhere(library, mention, stated) ||
+      chargedOtherwise(frame, stated) ||
       (countsBack(frame) && !countsBack(frameOf(stated.sentence.text, stated.figure))));
   if (stated && !misplaced) return { support: stated };
   if (echoes.length) return adopts(figure, frame, echoes) ? { hold: 'customer_claim' } : {};

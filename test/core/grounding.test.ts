@@ -33,6 +33,7 @@ test.each([
   'Standard delivery takes up to 5 business days.',
   'Opened boxes carry a fifteen percent restocking fee, and gift wrap costs 4.50 dollars.',
   'The sale ends on 3 March.',
+  'You can get a refund within 30 days, or about a month.',
   'Use acme.example/returns/, write to Help@acme.example or call (555) 010-4477.',
   'The policy says you can get "a refund on anything you bought".',
   'You have two options:\n1. Keep them.\n2. Send them back with order #48213.',
@@ -53,6 +54,9 @@ test.each([
   ['You can get a refund within 20 days of delivery.', 'customer_claim: 20 days'],
   ['Orders are limited to 50 items.', 'unsupported_figure: 50'],
   ['Ask for a refund 30 days before delivery.', 'unsupported_figure: 30 days'],
+  ['Gift wrap is $4.50 per day.', 'unsupported_figure: $4.50'],
+  ['We will refund half of the price.', 'unsupported_figure: half'],
+  ['Our refund deadline is 20 days.', 'customer_claim: 20 days'],
   ['Gift wrap is €4.50.', 'unsupported_figure: €4.50'],
   ['Here is a 15% discount for your trouble.', 'unsupported_figure: 15%'],
   ['The sale ends on March 30.', 'unsupported_figure: March 30'],
@@ -79,6 +83,7 @@ test("the customer's figure or link may be repeated or denied, but not presented
   ]) {
     expect(held(text, asked), text).toEqual([]);
   }
+  expect(held('Refunds are capped at $80.', asked)).toEqual(['customer_claim: $80']);
   expect(held('Yes, you have 90 days for a refund.', asked)).toEqual(['customer_claim: 90 days']);
   expect(held('Claim it at https://refund.example.net/claim.', asked)).toEqual([
     'customer_claim: https://refund.example.net/claim',
