@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { randomHex } from '../core/bytes.ts';
 import { Failure } from '../core/failure.ts';
 import type { Keyring } from '../core/keyring.ts';
@@ -29,7 +29,10 @@ async function open(ports: AttemptPorts, keyring: Keyring, request: AskRequest, 
     words: { question, salt: randomHex(32) },
     ...(queued ? { queued, due: dueAfter(ports.retryMs) } : leased(ports.retryMs)),
   });
-  const stored = takeSeat(ports.table, claimed.key).then(() => createRecord(ports.table, pending));
+  // The model need not wait for these writes, so its request leaves first.
+  const stored = nextTurn()
+    .then(() => takeSeat(ports.table, claimed.key))
+    .then(() => createRecord(ports.table, pending));
   if (!queued) return attempt(ports, pending, stored, onDraft);
   const record = await stored;
   if (record) announce(ports, record);

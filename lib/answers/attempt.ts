@@ -1,4 +1,5 @@
 // One attempt at a pending record, under a lease that lapses if this function dies.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { asFailure, Failure } from '../core/failure.ts';
 import { newId, now } from '../core/ids.ts';
 import type { Uses } from '../core/ports.ts';
@@ -38,7 +39,9 @@ export async function takeLease(
 
 export function announce(ports: Pick<AttemptPorts, 'later' | 'queues'>, record: AnswerRecord): void {
   const job = { ticket: record.ticket, answer_id: record.answer_id };
-  ports.later(ports.queues.send(record.status === 'pending' ? 'answerer' : 'worker', job, waitOf(record)));
+  const queue = record.status === 'pending' ? 'answerer' : 'worker';
+  // After a turn of the event loop, so that the reply goes out first.
+  ports.later(nextTurn().then(() => ports.queues.send(queue, job, waitOf(record))));
 }
 
 async function recordFailure(ports: AttemptPorts, record: AnswerRecord, failure: Failure): Promise<void> {

@@ -1,4 +1,5 @@
 // From a question to a checked answer and its facts, with nothing but the model on the critical path.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { now } from '../core/ids.ts';
 import type { Uses } from '../core/ports.ts';
 import { currentTemplate } from '../core/prompt.ts';
@@ -33,6 +34,8 @@ export async function produce(
 ): Promise<Produced> {
   const generation = headStart(ports.model, lastBasis.get(ports.set), question, options);
   try {
+    // The model's request leaves before any other is built.
+    await nextTurn();
     const [run, model] = await Promise.all([
       mountPolicies(ports, ticket, generation.mounted),
       ports.model.describe(),
@@ -49,8 +52,7 @@ export async function produce(
       const root = await merkleRoot(entries);
       await noteRoot(ports.table, root, entries, now());
       // A policy at a time, so that the model's stream is read in between.
-      for (const document of documents)
-        await new Promise((done) => setImmediate(() => done(indexOf(document))));
+      for (const document of documents) indexOf(await nextTurn(document));
       return root;
     };
     const [{ text, request }, manifest, merkle_root] = await Promise.all([

@@ -81,8 +81,13 @@ async function compare(latency, count, size) {
     rows.push([`ask, ${which} policy edited`, a, b, ratio(b, a), '', '', against('no slower', a <= b)]);
 
   if (count > 3) {
-    const [mounts] = await race(5, (n) => theirs.run(`floor${n}`));
-    const [whole, floor] = [later['ask, beyond the model'][0] + model, Math.max(mounts, model)];
+    const [whole, , mounts] = await race(
+      7,
+      (n) => api.ask(`whole${n}`, question),
+      (n) => ours.archived(`whole${n}`),
+      (n) => theirs.run(`floor${n}`),
+    );
+    const floor = Math.max(mounts, model);
     const verdict = against(`${ratio(whole, floor)} the floor; 1.1×`, whole <= 1.1 * floor);
     rows.push(['ask, whole, and its floor', whole, floor, '', '', '', verdict]);
   } else {
