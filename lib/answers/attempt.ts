@@ -14,7 +14,7 @@ export type AttemptPorts = ProducePorts &
 /** With the default backoff, about twenty minutes of trying. */
 const queuedAttempts = 8;
 
-export const leaseMs = (retryMs: number): number => 3 * retryMs;
+const leaseMs = (retryMs: number): number => 3 * retryMs;
 
 export function leased(retryMs: number, holder: string = newId()): Pick<AnswerRecord, 'lease' | 'due'> {
   const until = Date.now() + leaseMs(retryMs);

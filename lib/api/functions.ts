@@ -3,7 +3,7 @@ import { type ApiFunction, routeList, waitsOnModel } from './routes.ts';
 
 export type FunctionName = ApiFunction | 'answerer' | 'worker' | 'archive';
 
-export const apiFunctions: ApiFunction[] = [...new Set(routeList.map(([, route]) => route.function))];
+const apiFunctions: ApiFunction[] = [...new Set(routeList.map(([, route]) => route.function))];
 export const functionNames: FunctionName[] = [...apiFunctions, 'answerer', 'worker', 'archive'];
 
 export const memoryMb = 1024;

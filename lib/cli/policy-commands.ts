@@ -14,7 +14,7 @@ export function printCheck({ name, state, detail, mend }: Check): void {
   if (mend) say(`${' '.repeat(13)}-> ${mend}`);
 }
 
-export function printSetup({ items }: Setup): void {
+function printSetup({ items }: Setup): void {
   for (const { uri, declared, registered, tagged, findings } of items) {
     say(`${(registered ? 'register' : 'policy').padEnd(11)}${uri}`);
     say(`${' '.repeat(13)}-> ${declared}`, 'dim');

@@ -6,7 +6,7 @@ import { holdWording } from '../shapes/facts.ts';
 import { refOf } from '../shapes/record.ts';
 import { counted, field, quote, say, type Tone, table } from './terminal.ts';
 
-export function printHoldReasons(reasons: AnswerView['hold_reasons']): void {
+function printHoldReasons(reasons: AnswerView['hold_reasons']): void {
   for (const { code, text } of reasons)
     say(`  - ${text ? `${JSON.stringify(text)}: ` : ''}${holdWording[code]}`, 'yellow');
 }

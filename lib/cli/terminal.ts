@@ -6,7 +6,7 @@ import { styleText } from 'node:util';
 const unsafe = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
 /** The escapes are JSON's, so JSON stays valid and means the same. */
-export const safe = (text: string): string =>
+const safe = (text: string): string =>
   text
     .replaceAll('\r\n', '\n')
     .replace(unsafe, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);

@@ -164,3 +164,14 @@ export function Pager({ first, next }: { first: string | false; next: string | f
     </nav>
   );
 }
+
+export const DateRange = ({ from, to }: Record<'from' | 'to', string | undefined>): JSX.Element => (
+  <>
+    <Field label="From (UTC)">
+      <input name="from" type="date" defaultValue={from} />
+    </Field>
+    <Field label="To (UTC)">
+      <input name="to" type="date" defaultValue={to} />
+    </Field>
+  </>
+);

@@ -6,7 +6,7 @@ import { type Address, go, href } from './address.ts';
 import { answerHref, StatusBadge } from './answer-parts.tsx';
 import { download, submitted } from './browser.ts';
 import { useAction, useLoad } from './loading.ts';
-import { Await, Badge, Card, Empty, Field, Hash, Pager, Problem, When } from './parts.tsx';
+import { Await, Badge, Card, DateRange, Empty, Field, Hash, Pager, Problem, When } from './parts.tsx';
 import { useSession } from './session.ts';
 import { WordDiff } from './word-diff.tsx';
 
@@ -58,12 +58,7 @@ export function PolicyRecall({ name, query }: { name: string; query: Address['qu
         <Field label="Version">
           <input name="version" placeholder="All but the one in use" defaultValue={version} />
         </Field>
-        <Field label="From (UTC)">
-          <input name="from" type="date" defaultValue={from} />
-        </Field>
-        <Field label="To (UTC)">
-          <input name="to" type="date" defaultValue={to} />
-        </Field>
+        <DateRange from={from} to={to} />
         <button type="submit">Find</button>
         <button type="button" disabled={busy} onClick={() => run(saveCsv)}>
           Download CSV

@@ -6,7 +6,7 @@ import { type Address, go, href } from './address.ts';
 import { answerHref, StatusBadge } from './answer-parts.tsx';
 import { submitted } from './browser.ts';
 import { useLoad } from './loading.ts';
-import { Await, Empty, Field, Pager, Title, When } from './parts.tsx';
+import { Await, DateRange, Empty, Field, Pager, Title, When } from './parts.tsx';
 import { useSession } from './session.ts';
 
 function Answers({ items }: { items: AnswerView[] }): JSX.Element {
@@ -92,12 +92,7 @@ export function TicketsPage({ query }: Address): JSX.Element {
             ))}
           </select>
         </Field>
-        <Field label="From (UTC)">
-          <input name="from" type="date" defaultValue={from} />
-        </Field>
-        <Field label="To (UTC)">
-          <input name="to" type="date" defaultValue={to} />
-        </Field>
+        <DateRange from={from} to={to} />
         <button type="submit">Find</button>
       </form>
       <Await loaded={loaded}>

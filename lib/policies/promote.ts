@@ -27,7 +27,7 @@ async function readSnapshot(readproof: Readproof, policy: Policy, id: string): P
   return { ...(await readproof.resolve(`${policy.uri}@${tag}`)), snapshot };
 }
 
-export async function taggedHash(readproof: Readproof, uri: string, tag: string): Promise<string | null> {
+async function taggedHash(readproof: Readproof, uri: string, tag: string): Promise<string | null> {
   const target = (await readproof.tags(uri)).find((candidate) => candidate.tag === tag);
   return target ? (await readproof.snapshot(target.snapshot_id)).content_hash : null;
 }

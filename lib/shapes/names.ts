@@ -24,7 +24,7 @@ export const boundedText = (bytes: number): z.ZodString =>
 
 export const Question = boundedText(limits.questionBytes);
 
-export const Moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
+const Moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
   error: 'must be a date such as 2027-01-31, or a time such as 2027-01-31T09:00:00Z',
 });
 

@@ -6,7 +6,7 @@ import { listen } from '../../lib/local/http.ts';
 import { atEnd } from './files.ts';
 
 /** Nothing of the developer's own settings, so that a test can reach no real service. */
-export const cleanEnv = {
+const cleanEnv = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
       ([name]) => !/^(SUPPORT|READPROOF|OLLAMA|AWS|npm)_|^PORT$|COLOR/.test(name),

@@ -2,7 +2,7 @@ import { App } from 'aws-cdk-lib';
 import { stackFromContext } from '../../infra/stack.ts';
 import { scratch } from './files.ts';
 
-export const required = {
+const required = {
   readproofUrl: 'https://readproof.example.com',
   ollamaUrl: 'https://ollama.example.com',
   model: 'llama3.2',
