@@ -16,7 +16,7 @@ export function create(host: Host): ApiHandler {
     async source({ name }) {
       const object = await policies.get(publishedKey(name));
       if (!object) throw new Failure('not_found', `Policy "${name}" has not been published. Run \`setup\`.`);
-      // readproofd records the ETag as the revision.
+      // readproofd records the ETag as the revision, and an ask holds the bytes to it.
       const etag = `"${shortHash(await hashOf(object.bytes))}"`;
       return new Reply(200, { 'content-type': 'text/markdown', etag }, object.bytes);
     },

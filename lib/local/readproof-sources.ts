@@ -34,7 +34,10 @@ export async function fetchSource({ filesystem, http }: Source): Promise<Fetched
     const content_type = extname(path).toLowerCase() === '.md' ? 'text/markdown' : 'text/plain';
     return { bytes: await readFile(path), content_type, provenance: { path, source_type: 'filesystem' } };
   }
-  const response = await fetch(http.url, { headers: http.headers, signal: AbortSignal.timeout(30_000) });
+  const headers = new Headers(http.headers);
+  // The real one sends no Accept, where fetch would make one up.
+  if (!headers.has('accept')) headers.set('accept', '');
+  const response = await fetch(http.url, { headers, signal: AbortSignal.timeout(30_000) });
   const bytes = new Uint8Array(await response.arrayBuffer());
   if (response.status !== 200) throw new Error(`the source answered ${response.status}`);
   const etag = response.headers.get('etag');

@@ -1,6 +1,6 @@
 // Turns what readproofd delivers into documents that may be relied on.
 import { LRUCache } from 'lru-cache';
-import { hashOf } from '../core/bytes.ts';
+import { hashOf, shortHash } from '../core/bytes.ts';
 import { type PolicyDocument, policyName, policyText } from '../core/document.ts';
 import { Failure, isFailure } from '../core/failure.ts';
 import { limits } from '../core/limits.ts';
@@ -58,7 +58,7 @@ export function cachedUntil({
 
 export type DeliveryPorts = Uses<'locate'>;
 
-/** Refuses a document that is unusable, or that came from somewhere other than its declared source. */
+/** Refuses a document that is unusable, or that is not what its declared source gave. */
 export async function deliveredDocument(
   { locate }: DeliveryPorts,
   policy: Policy,
@@ -71,6 +71,13 @@ export async function deliveredDocument(
     throw new Failure(
       'registration_differs',
       `Policy "${policy.name}" should come from ${declared}, but readproofd reads it from ${actual}. ${moveNamespace}`,
+    );
+  }
+  // Our source route's ETag is the hash of what was published.
+  if (declared && provenance?.etag && !provenance.etag.includes(shortHash(content_hash))) {
+    throw new Failure(
+      'readproof_mismatch',
+      `Policy "${policy.name}" was changed on its way to readproofd. Check any proxy between it and this API.`,
     );
   }
   try {

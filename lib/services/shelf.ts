@@ -21,7 +21,11 @@ export function openShelf({ set, locate, settings, secrets, policies }: ShelfPor
   const fileOf = (name: string): string => findPolicy(set, name).file as string;
   async function folderCopy(name: string): Promise<Uint8Array> {
     const bytes = await readIfThere(fileOf(name));
-    if (!bytes) throw new Failure('policy_unusable', `Policy "${name}" has no document at ${fileOf(name)}.`);
+    if (!bytes)
+      throw new Failure(
+        'policy_unusable',
+        `Policy "${name}" has no document at ${fileOf(name)}. Add one, or take the policy out of policies.json, and restart (or deploy).`,
+      );
     return bytes;
   }
 
@@ -52,12 +56,16 @@ export function openShelf({ set, locate, settings, secrets, policies }: ShelfPor
         ? relative(settings.LAMBDA_TASK_ROOT ?? '', fileOf(name))
         : undefined;
     },
-    // In Authorization, because readproofd masks that header and may copy others into bundles.
     source: async (name) => ({
       kind: 'http',
       http: {
         url: locate(name),
-        headers: { Authorization: `Bearer ${await secrets(settings.SOURCE_SECRET_ID)}` },
+        headers: {
+          // readproofd sends none itself, and without one API Gateway may pass the body on as base64.
+          Accept: 'text/markdown',
+          // readproofd masks this header, and may copy others into bundles.
+          Authorization: `Bearer ${await secrets(settings.SOURCE_SECRET_ID)}`,
+        },
       },
     }),
   };
