@@ -10,7 +10,7 @@ import { merkleRoot } from '../evidence/merkle.ts';
 import { checkGrounding } from '../grounding/check.ts';
 import { checkedDocument } from '../policies/documents.ts';
 import type { Caller } from '../shapes/access.ts';
-import { ImportLine, type ImportResult } from '../shapes/answers.ts';
+import { ImportLine, type ImportResult, UnansweredLine } from '../shapes/answers.ts';
 import { explain } from '../shapes/names.ts';
 import type { Finished } from '../shapes/record.ts';
 import { noteRoot } from '../store/catalog.ts';
@@ -75,6 +75,7 @@ async function rebuild(
 
 async function importLine(ports: ImportPorts, input: unknown, caller: Caller): Promise<ImportResult> {
   const { table } = ports;
+  if (UnansweredLine.safeParse(input).success) return { outcome: 'unanswered' };
   const { data: line, error } = ImportLine.safeParse(input);
   if (!line) return { outcome: 'refused', detail: explain(error) };
   const ref = { ticket: line.ticket, answer_id: await idOf(line) };
@@ -107,7 +108,8 @@ export function importLines(ports: ImportPorts, lines: unknown[], caller: Caller
     const result = await orFailure(importLine(ports, line, caller));
     if (!(result instanceof Failure)) return result;
     if (result.kind.retryAfter || result.code === 'readproof_refused') throw result;
-    return { outcome: 'refused', detail: result.message };
+    const hint = result.code === 'readproof_mismatch' ? ' Use the readproofd that recorded this answer.' : '';
+    return { outcome: 'refused', detail: result.message + hint };
   };
   return pMap(lines, importOne, { concurrency: 8 });
 }

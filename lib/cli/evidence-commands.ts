@@ -1,5 +1,5 @@
 import { opendir, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { decodeText } from '../core/bytes.ts';
 import { Failure } from '../core/failure.ts';
 import { limits } from '../core/limits.ts';
@@ -53,13 +53,20 @@ function printReport({ verified, checks, proved, not_proved, question, answer }:
 const verifyFile = async (path: string, pem: string): Promise<Report> =>
   verifyEvidence(await readUpTo(path, limits.evidenceBytes), pem);
 
+async function* jsonFiles(folder: string): AsyncIterable<string> {
+  for await (const entry of await opendir(folder)) {
+    if (entry.name.startsWith('.')) continue;
+    if (entry.isDirectory()) yield* jsonFiles(join(folder, entry.name));
+    else if (/\.json$/i.test(entry.name)) yield join(folder, entry.name);
+  }
+}
+
 async function verifyFolder(session: Session, folder: string, pem: string): Promise<void> {
   const failed: { file: string; check: string; detail: string }[] = [];
   let verified = 0;
-  for await (const { name } of await opendir(folder)) {
-    if (!/^[^.].*\.json$/i.test(name)) continue;
-    const check = (await verifyFile(join(folder, name), pem)).checks.find(({ state }) => state === 'failed');
-    if (check) failed.push({ file: name, check: check.name, detail: check.detail });
+  for await (const path of jsonFiles(folder)) {
+    const check = (await verifyFile(path, pem)).checks.find(({ state }) => state === 'failed');
+    if (check) failed.push({ file: relative(folder, path), check: check.name, detail: check.detail });
     else verified += 1;
     progress(`checked ${verified + failed.length}`);
   }

@@ -29,9 +29,12 @@ function printRecall({ items, next, current_hash }: Recall): void {
       say(`    after:  ${oneLine(after ?? '(removed)')}`, 'green');
     }
   }
+  const since = current_hash
+    ? `differs in ${shortHash(current_hash)}, the version in use`
+    : 'went with the policy';
   const marked = items.filter(({ affected }) => affected).length;
   say(
-    `${items.length ? '\n' : ''}${counted(items.length, 'answer')}${next ? ' on this page' : ''}; ${marked} cited a passage that differs in ${shortHash(current_hash)}, the version in use.`,
+    `${items.length ? '\n' : ''}${counted(items.length, 'answer')}${next ? ' on this page' : ''}; ${marked} cited a passage that ${since}.`,
   );
   sayNext(next);
 }

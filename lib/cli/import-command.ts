@@ -20,7 +20,7 @@ async function* linesOf(path: string): AsyncIterable<() => string> {
 
 async function importFile(session: Session, path: string): Promise<void> {
   const api = await session.api();
-  const totals = { imported: 0, present: 0, erased: 0, refused: 0 };
+  const totals = { imported: 0, present: 0, erased: 0, unanswered: 0, refused: 0 };
   const tally = (number: number, { outcome, detail }: ImportResult): void => {
     totals[outcome] += 1;
     if (outcome === 'refused') note(`line ${number}: ${detail}`);
@@ -53,8 +53,10 @@ async function importFile(session: Session, path: string): Promise<void> {
   }
   if (batch.length) await send();
 
-  session.print(totals, ({ imported, present, erased, refused }) =>
-    say(`${imported} imported, ${present} already there, ${erased} left out as erased, ${refused} refused.`),
+  session.print(totals, ({ imported, present, erased, unanswered, refused }) =>
+    say(
+      `${imported} imported, ${present} already there, ${erased} left out as erased, ${unanswered} with no answer, ${refused} refused.`,
+    ),
   );
   if (totals.refused) session.fail();
 }

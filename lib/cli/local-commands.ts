@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { cp, readdir } from 'node:fs/promises';
 import { Client } from '../api/client.ts';
 import { Failure } from '../core/failure.ts';
-import { packagePath } from '../core/package-root.ts';
+import { samplesPath } from '../core/package-root.ts';
 import { firstQuestion } from '../core/sample.ts';
 import { printCheck } from './policy-commands.ts';
 import type { Commands } from './program.ts';
@@ -16,7 +16,7 @@ function firstAsk({ settings }: Session): string {
 
 async function serve(session: Session): Promise<void> {
   const { settings } = session;
-  const data = await folderOrServer(settings.SUPPORT_DATA_DIR);
+  const data = await folderOrServer(settings);
   if ('url' in data) {
     throw new Failure(
       'conflict',
@@ -55,7 +55,7 @@ async function init(session: Session): Promise<void> {
   if ((await readdir(folder).catch(() => [])).length) {
     throw new Failure('conflict', `${folder} already holds files, so nothing was written.`);
   }
-  await cp(packagePath('context', 'policies'), folder, { recursive: true });
+  await cp(samplesPath(), folder, { recursive: true });
   session.print({ folder }, () =>
     say(`Wrote three sample policies to ${folder}. Edit them, then try:\n  ${firstAsk(session)}`),
   );

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { Failure } from '../core/failure.ts';
+import { Failure, isFailure } from '../core/failure.ts';
 import { version } from '../core/version.ts';
 import { readLocalSettings } from '../local/settings.ts';
 import type { Environment } from '../services/settings.ts';
@@ -54,7 +54,8 @@ export async function run(words: string[], env: Environment): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode ? 2 : 0;
-    const detail = (error as Error).message;
+    const hint = isFailure(error, 'unauthorized') ? ' The CLI takes it from SUPPORT_API_TOKEN.' : '';
+    const detail = (error as Error).message + hint;
     note(
       json()
         ? JSON.stringify({ code: error instanceof Failure ? error.code : 'internal', detail })

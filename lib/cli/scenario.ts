@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '../api/client.ts';
 import { randomHex } from '../core/bytes.ts';
-import { packagePath } from '../core/package-root.ts';
+import { samplesPath } from '../core/package-root.ts';
 import { firstQuestion } from '../core/sample.ts';
 import { type DataFolder, holdDataFolder } from '../local/data-folder.ts';
 import { readLocalSettings } from '../local/settings.ts';
@@ -47,7 +47,6 @@ async function play(scratch: string, url: string, token: string): Promise<void> 
 
   step('Preview a 14-day window on past questions');
   const refunds = await readFile(file('policies/refunds.md'), 'utf8');
-  assert.match(refunds, /within 30 days/, 'the scenario needs the sample refund policy');
   await writeFile(file('draft.md'), refunds.replace('within 30 days', 'within 14 days'));
   // What a real model says is its own affair. The stand-in always quotes the window.
   const quotes = (await api.call('show', { ticket: '1001' })).model === 'fake-deterministic';
@@ -109,7 +108,7 @@ async function play(scratch: string, url: string, token: string): Promise<void> 
 
 const scratch = await mkdtemp(join(tmpdir(), 'ticketproof-'));
 try {
-  await cp(packagePath('context', 'policies'), join(scratch, 'policies'), { recursive: true });
+  await cp(samplesPath(), join(scratch, 'policies'), { recursive: true });
   const settings = readLocalSettings({
     ...process.env,
     SUPPORT_CONTEXT_DIR: join(scratch, 'policies'),

@@ -1,4 +1,5 @@
 // Finds the API for a command: the one configured, the server on the data folder, or a stack of its own.
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '../api/client.ts';
 import { Failure } from '../core/failure.ts';
@@ -21,7 +22,11 @@ export interface Session {
 const patienceMs = 30_000;
 
 /** The data folder, or the server that holds it. Another command that holds it is waited for. */
-export async function folderOrServer(path: string): Promise<DataFolder | Server> {
+export async function folderOrServer(settings: LocalSettings): Promise<DataFolder | Server> {
+  const path = settings.SUPPORT_DATA_DIR;
+  // A command run in the wrong place must fail before it makes a data folder there.
+  if (!existsSync(path))
+    (await import('../services/policy-folder.ts')).readPolicyFolder(settings.SUPPORT_CONTEXT_DIR);
   const { advertisedServer, holdDataFolder } = await import('../local/data-folder.ts');
   for (const end = Date.now() + patienceMs; Date.now() < end; await sleep(100)) {
     const found = (await holdDataFolder(path)) ?? advertisedServer(path);
@@ -42,7 +47,7 @@ export function openSession(settings: LocalSettings, json: boolean): Session & {
     async api(options) {
       const { SUPPORT_API_URL: url, SUPPORT_API_TOKEN: token } = settings;
       if (url) return new Client({ url, token });
-      const found = await folderOrServer(settings.SUPPORT_DATA_DIR);
+      const found = await folderOrServer(settings);
       if ('url' in found) return new Client({ url: found.url, token: token ?? found.token });
 
       const { startStack } = await import('../local/stack.ts');

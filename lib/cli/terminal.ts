@@ -69,7 +69,7 @@ export function progress(line: string): void {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${safe(line)}\r`);
   else if (Date.now() - lastProgress > 5000) {
     lastProgress = Date.now();
-    note(line);
+    note(`${line} so far`);
   }
 }
 

@@ -5,6 +5,7 @@ import { buildMessages, buildRequest } from '../core/prompt.ts';
 import { type Disclosure, Evidence, Receipt, ReviewStatement } from '../shapes/evidence.ts';
 import type { Review } from '../shapes/facts.ts';
 import { explain } from '../shapes/names.ts';
+import { refOf } from '../shapes/record.ts';
 import { bundleDigest } from './bundle.ts';
 import { commitRequest, commitWords } from './commitments.ts';
 import { exactBase64, openEnvelope, type TrustedKey } from './envelope.ts';
@@ -161,8 +162,15 @@ export async function checkEvidence(
   const review =
     envelope &&
     (await list.run('review', 'A trusted key signed the decision on this receipt', async () => {
-      const { predicate } = parseExactly(ReviewStatement, (await openEnvelope(envelope, keys)).payload);
+      const { subject, predicate } = parseExactly(
+        ReviewStatement,
+        (await openEnvelope(envelope, keys)).payload,
+      );
       expect(predicate.receipt_digest === signed.digest, 'the decision is on another receipt');
+      expect(
+        sameJson([subject, refOf(predicate)], [receipt.subject, refOf(receipt.predicate)]),
+        'the decision names another answer',
+      );
       return { decision: predicate.decision, by: predicate.by, at: predicate.at };
     }));
 

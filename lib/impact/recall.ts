@@ -51,13 +51,14 @@ function changesTo(citations: Citation[], old: PolicyDocument, revisions: Revise
 async function describeAll(
   ports: RecallPorts,
   records: Finished[],
-  current: PolicyDocument,
+  name: string,
+  current: PolicyDocument | undefined,
 ): Promise<Recalled[]> {
   const [first] = records;
-  const entry = first?.entries.find(({ uri }) => policyName(uri) === policyName(current.uri));
+  const entry = first?.entries.find(({ uri }) => policyName(uri) === name);
   if (!first || !entry) return [];
   const old = (await recordedDocuments(ports, first, [entry])).documents[0] as PolicyDocument;
-  const revisions = revisionsBetween(old, current);
+  const revisions = revisionsBetween(old, current ?? { text: '' });
   return records.map(({ ticket, answer_id, status, words, facts }) => {
     const changes = changesTo(facts.citations, old, revisions);
     return {
@@ -79,17 +80,20 @@ export async function recall(
   ports: RecallPorts,
   { name, version, cursor, ...window }: Window & { name: string; version?: string | undefined },
 ): Promise<Recall> {
+  const policy = ports.set.policies.find((it) => it.name === name);
   const [current, allRoots, wanted] = await Promise.all([
-    currentDocument(ports, findPolicy(ports.set, name)),
+    policy && currentDocument(ports, policy),
     readRoots(ports.table),
     version && hashOfVersion(ports, name, version),
   ]);
+  // A policy that has left the set has no current version, and all that was cited from it has changed.
+  if (!allRoots.some(({ versions }) => Object.hasOwn(versions, name))) findPolicy(ports.set, name);
   const [fromRoot, after] = cursor?.split('.') ?? [];
   const start = fromRoot ? allRoots.findIndex(({ root }) => root === fromRoot) : 0;
   if (start < 0) throw badCursor();
   const roots = allRoots.slice(start).filter(({ versions }) => {
     const hash = Object.hasOwn(versions, name) && versions[name];
-    return hash && (wanted ? hash === wanted : hash !== current.content_hash);
+    return hash && (wanted ? hash === wanted : hash !== current?.content_hash);
   });
 
   const found: { item: Recalled; root: string }[] = [];
@@ -103,7 +107,7 @@ export async function recall(
       { root },
       { ...window, limit, cursor: root === fromRoot ? after : undefined },
     );
-    const items = await describeAll(ports, page.items.filter(isFinished), current);
+    const items = await describeAll(ports, page.items.filter(isFinished), name, current);
     found.push(...items.map((item) => ({ item, root })));
     next = page.next && `${root}.${page.next}`;
   }
@@ -112,6 +116,6 @@ export async function recall(
   return {
     items: kept.map(({ item }) => item),
     next: last ? `${last.root}.${last.item.answer_id}` : next,
-    current_hash: current.content_hash,
+    current_hash: current?.content_hash ?? null,
   };
 }

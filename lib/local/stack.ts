@@ -131,7 +131,7 @@ export async function startStack(
       }),
     );
     const uses = {
-      policies: `${declaration.policies.length} from ${resolve(settings.SUPPORT_CONTEXT_DIR)}`,
+      policies: `${declaration.policies.map(({ name }) => name).join(', ')}; from ${resolve(settings.SUPPORT_CONTEXT_DIR)}`,
       model: model.description,
       readproofd: readproofd.description,
       'DynamoDB, S3': `embedded, in ${data.path}`,

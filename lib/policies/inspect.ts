@@ -20,7 +20,7 @@ function mendFor(policy: Policy, { code }: Failure): string {
   if (code !== 'policy_source_unavailable') return 'Check readproofd and its log.';
   return policy.source
     ? 'Check that the source answers 200 to readproofd.'
-    : `Check that the document exists and that readproofd can reach it. If its credential was rotated: ${moveNamespace}`;
+    : `Check that the document exists and that readproofd can reach it. After removing or renaming a policy, mend policies.json if there is one, and restart (or deploy). If its credential was rotated: ${moveNamespace}`;
 }
 
 async function findings(ports: InspectPorts, policy: Policy): Promise<Omit<Check, 'name'>[]> {

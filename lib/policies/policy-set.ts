@@ -25,4 +25,4 @@ export function stylePosition({ policies }: PolicySet): number | null {
 }
 
 export const moveNamespace =
-  'readproofd cannot change a registration. Undo the change, or set a new namespace and run `setup`: history, diff and recall carry over.';
+  'readproofd cannot change a registration. Undo the change, or set a new namespace in policies.json, restart (or deploy) and run `setup`: history, diff and recall carry over.';

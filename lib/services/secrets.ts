@@ -13,10 +13,16 @@ export function openSecrets(settings: Settings): Secrets {
   const cache = new LRUCache<string, string>({
     max: 16,
     async fetchMethod(SecretId) {
-      const reply = await call((options) => client.send(new GetSecretValueCommand({ SecretId }), options));
+      const command = new GetSecretValueCommand({ SecretId });
+      const reply = await call((options) => client.send(command, options), 'ResourceNotFoundException');
       const value = reply?.SecretString?.trim();
-      if (!value) throw new Failure('misconfigured', 'A secret is empty. Store its value as plain text.');
-      return value;
+      if (value) return value;
+      // Not the whole ARN: any caller may see this.
+      const name = SecretId.split(':').at(-1);
+      throw new Failure(
+        'misconfigured',
+        `The secret "${name}" is missing or empty. Store its value in Secrets Manager, as plain text.`,
+      );
     },
   });
   return (id, ttl = 300_000) => cache.forceFetch(id, { ttl });

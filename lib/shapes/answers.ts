@@ -148,8 +148,11 @@ export const ImportLine = z.object({
 });
 export type ImportLine = z.infer<typeof ImportLine>;
 
+/** What `export` writes for a ticket whose customer was told nothing: held, failed or erased. */
+export const UnansweredLine = z.object({ status: Status.exclude(['answered']), answer: z.null() });
+
 export const ImportResult = z.object({
-  outcome: z.enum(['imported', 'present', 'erased', 'refused']),
+  outcome: z.enum(['imported', 'present', 'erased', 'unanswered', 'refused']),
   detail: z.string().optional(),
 });
 export type ImportResult = z.infer<typeof ImportResult>;

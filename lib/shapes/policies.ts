@@ -95,7 +95,7 @@ export const Recalled = z.object({
 });
 export type Recalled = z.infer<typeof Recalled>;
 
-export const Recall = page(Recalled).extend({ current_hash: z.string() });
+export const Recall = page(Recalled).extend({ current_hash: z.string().nullable() });
 export type Recall = z.infer<typeof Recall>;
 
 export const Outcome = z.object({

@@ -31,6 +31,14 @@ test('with no server, each command runs its own stack, on data that survives', a
   expect(readFileSync(join(cwd, 'context/policies/tone.md'), 'utf8')).toBe(samples['tone.md']);
 });
 
+test('a command run in the wrong folder says so, and leaves nothing there', async () => {
+  const cwd = scratch();
+  expect([(await cli(['list'], { cwd })).err, readdirSync(cwd)]).toEqual([
+    expect.stringContaining('no policy folder'),
+    [],
+  ]);
+});
+
 test('two commands at once on one data folder take turns', async () => {
   const { run } = await project();
   expect(
@@ -106,7 +114,7 @@ test('a service that was configured and does not answer is an error, never a fal
 test('the scenario passes, and leaves the checkout untouched', async () => {
   const snapshot = () => [
     readdirSync(packagePath()),
-    readFileSync(packagePath('context/policies/refunds.md'), 'utf8'),
+    readFileSync(packagePath('context/samples/refunds.md'), 'utf8'),
     existsSync(packagePath('data')),
   ];
   const before = snapshot();

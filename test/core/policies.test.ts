@@ -1,9 +1,11 @@
+import { createHash } from 'node:crypto';
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { listen } from '../../lib/local/http.ts';
 import { atEnd, declare, samples, scratch, shorterWindow } from '../support/files.ts';
 import { bytes, product, question } from '../support/product.ts';
+import { proxy } from '../support/proxy.ts';
 import { readproofd, realReadproofd } from '../support/readproofd.ts';
 
 const troubles = ({ items }) =>
@@ -175,6 +177,32 @@ test('when hosted, setup never overwrites what was published, and prints the pub
     JSON.stringify(await p.api.call('evidence', { ticket: '1', content: true })) + p.log(),
   ).not.toContain(source);
   expect((await p.http('/tickets', { headers: { authorization: `Bearer ${source}` } })).status).toBe(401);
+});
+
+test('a hosted policy that is changed on its way to readproofd is refused', async () => {
+  const server = await readproofd();
+  const asBase64 = (body) => {
+    const reply = JSON.parse(body);
+    const { snapshot, content } = reply.resolve;
+    snapshot.content_hash = `sha256:${createHash('sha256').update(content).digest('hex')}`;
+    reply.resolve.content = btoa(content);
+    return JSON.stringify(reply);
+  };
+  const { url } = await proxy(server.url, (call) => call.url === '/v1/runs/mount' && asBase64);
+  const p = await product({ hosted: true, server: { ...server, url } });
+  await expect(p.api.ask('1', question)).rejects.toThrow(/"refunds" was changed on its way/);
+});
+
+test('the answers given under a policy that has left the set can still be recalled', async () => {
+  const p = await product();
+  await p.api.ask('1', question);
+  p.edit('policies.json', declare([{ name: 'tone', tag: 'prod' }]));
+  await p.restart();
+  expect(await p.api.call('recall', { name: 'refunds' })).toMatchObject({
+    items: [{ ticket: '1', affected: true, changes: [{ after: null }] }],
+    current_hash: null,
+  });
+  await expect(p.api.call('recall', { name: 'refund' })).rejects.toMatchObject({ code: 'not_found' });
 });
 
 test('a rotated credential needs a new namespace, across which history, diff and recall stay whole', async () => {

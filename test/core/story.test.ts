@@ -124,7 +124,7 @@ test('the Go verifier accepts our file, and rejects it with one byte flipped', a
 
 test("the repository's own policies were never touched", () => {
   for (const [name, text] of Object.entries(samples))
-    expect(readFileSync(packagePath('context/policies', name), 'utf8')).toBe(text);
+    expect(readFileSync(packagePath('context/samples', name), 'utf8')).toBe(text);
 });
 
 test("on the reference agent's policies, the hashes and Merkle roots are its own", async (context) => {

@@ -68,7 +68,7 @@ test('import reports each bad line by number and takes the rest', async () => {
   ]);
   expect(await importing(data)).toEqual({
     code: 1,
-    totals: { imported: 2, present: 0, erased: 0, refused: 4 },
+    totals: { imported: 2, present: 0, erased: 0, unanswered: 0, refused: 4 },
     bad: ['line 3', 'line 4', 'line 5', 'line 6'],
   });
 });
@@ -103,7 +103,7 @@ test('a second import, however the file was saved, adds nothing twice and brings
   for (const encoding of ['utf8', 'utf16le']) {
     expect(await importing(Buffer.from(saved, encoding))).toEqual({
       code: 0,
-      totals: { imported: 0, present: 1, erased: 2, refused: 0 },
+      totals: { imported: 0, present: 1, erased: 2, unanswered: 0, refused: 0 },
     });
   }
 });
@@ -122,18 +122,19 @@ test('export writes the same fields for a date range, and they import as already
     imported: 0,
     present: 2,
     erased: 0,
-    refused: 1,
+    unanswered: 1,
+    refused: 0,
   });
 });
 
 test('export writes a folder of evidence that one verify checks', async () => {
-  await p.cli('export', '--evidence', 'audit', '--with-content');
+  await p.cli('export', '--evidence', 'audit/all', '--with-content');
   await p.cli('key', '--out', 'key.pem');
   expect(await p.cli('verify', 'audit', '--key', 'key.pem')).toMatchObject({
     code: 0,
     out: expect.stringContaining('3 files verified, 0 failed'),
   });
-  const path = join(p.folder, 'audit', readdirSync(join(p.folder, 'audit')).sort()[0]);
+  const path = join(p.folder, 'audit/all', readdirSync(join(p.folder, 'audit/all')).sort()[0]);
   writeFileSync(path, readFileSync(path, 'utf8').replace('30 days', '365 days'));
   expect(await p.cli('verify', 'audit', '--key', 'key.pem')).toMatchObject({
     code: 1,

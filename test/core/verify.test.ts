@@ -135,17 +135,30 @@ test.each(
   expect(await verifiesAfter(swap)).toBe(false);
 });
 
-test('a signature by another key passes only where that key is given', async () => {
-  const { privateKey, publicKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
-  const strangers = publicKey.export({ format: 'pem', type: 'spki' });
+const { privateKey, publicKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+const strangers = publicKey.export({ format: 'pem', type: 'spki' });
+
+function signedByStranger(part, change = (text) => text) {
   const copy = structuredClone(file);
-  const { payloadType, payload, signatures } = copy.predicate.ticket.receipt;
-  const body = Buffer.from(payload, 'base64');
-  signatures[0].sig = sign(
-    'sha256',
-    Buffer.from(`DSSEv1 ${payloadType.length} ${payloadType} ${body.length} ${body}`),
-    privateKey,
-  ).toString('base64');
+  const envelope = copy.predicate.ticket[part];
+  const body = change(atob(envelope.payload));
+  const message = `DSSEv1 ${envelope.payloadType.length} ${envelope.payloadType} ${body.length} ${body}`;
+  envelope.payload = btoa(body);
+  envelope.signatures[0].sig = sign('sha256', Buffer.from(message), privateKey).toString('base64');
+  return copy;
+}
+
+test('a review that names another answer fails, though a trusted key signed it', async () => {
+  const verdict = (change) => verifies(signedByStranger('review', change), pem + strangers);
+  expect([
+    await verdict(),
+    await verdict((text) => text.replace('"ticket":"1"', '"ticket":"2"')),
+    await verdict((text) => text.replace('"name":"manifest_', '"name":"other_')),
+  ]).toEqual([true, false, false]);
+});
+
+test('a signature by another key passes only where that key is given', async () => {
+  const copy = signedByStranger('receipt');
   expect([
     await verifies(copy),
     await verifies(file, strangers),

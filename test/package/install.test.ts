@@ -30,6 +30,7 @@ test.each(['tarball', 'git'])(
   async (source) => {
     const project = await install(sources[source]);
     const run = (...args) => mustExec('ticketproof', args, project);
+    expect(readdirSync(join(project.cwd, 'node_modules/ticketproof/context'))).toEqual(['samples']);
     await run('init');
     expect(await run('ask', '1001', question)).toContain('30 days');
     const server = await serve(project, ['ticketproof']);

@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { packagePath } from '../../lib/core/package-root.ts';
+import { packagePath, samplesPath } from '../../lib/core/package-root.ts';
 
 export const scratchRoot = realpathSync(tmpdir());
 
@@ -40,7 +40,7 @@ const policyFiles = (folder) =>
     ]),
   );
 
-export const samples = policyFiles(packagePath('context', 'policies'));
+export const samples = policyFiles(samplesPath());
 export const shorterWindow = samples['refunds.md'].replace('30 days', '14 days');
 
 export const fixture = (...parts) => packagePath('test', 'fixtures', ...parts);

@@ -6,6 +6,7 @@ const required = {
   readproofUrl: 'https://readproof.example.com',
   ollamaUrl: 'https://ollama.example.com',
   model: 'llama3.2',
+  policyFolder: 'context/samples',
 };
 
 export const everything = {
