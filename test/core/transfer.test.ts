@@ -138,6 +138,6 @@ test('export writes a folder of evidence that one verify checks', async () => {
   writeFileSync(path, readFileSync(path, 'utf8').replace('30 days', '365 days'));
   expect(await p.cli('verify', 'audit', '--key', 'key.pem')).toMatchObject({
     code: 1,
-    out: expect.stringMatching(/FAIL +1001@.*2 files verified, 1 failed/s),
+    out: expect.stringMatching(/FAIL +all.1001@.*2 files verified, 1 failed/s),
   });
 });
