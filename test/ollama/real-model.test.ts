@@ -34,11 +34,13 @@ async function answered(api, ticket, asked) {
   const onDraft = (text) => {
     drafts += text;
   };
-  const record = await api.ask(ticket, asked, { onDraft }).catch((error) => {
-    if (error.code !== 'model_incomplete') throw error;
-    drafts = '';
-    return api.ask(ticket, asked, { onDraft });
-  });
+  const ask = (tries) =>
+    api.ask(ticket, asked, { onDraft }).catch((error) => {
+      if (error.code !== 'model_incomplete' || tries === 1) throw error;
+      drafts = '';
+      return ask(tries - 1);
+    });
+  const record = await ask(4);
   const text = record.answer ?? record.draft;
   console.info(`${asked}\n  ${record.status}: ${text.slice(0, 300)}`);
   expect(record).toMatchObject({
