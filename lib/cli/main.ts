@@ -1,5 +1,9 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { run } from './run.ts';
+
+// Otherwise V8 optimises fetch's HTTP parser in the background, and a short command waits for that to exit.
+setFlagsFromString('--liftoff-only');
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

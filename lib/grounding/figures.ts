@@ -194,6 +194,8 @@ export function figuresIn(sentence: string, listed: string[]): Figure[] {
 export const near = (a: number, b: number): boolean => Math.abs(a - b) < 1e-6;
 
 const yearInMinutes = 365 * 1440;
+const isYear = ({ unit, low, high }: Figure): boolean =>
+  low === high && ((unit === 'months' && low === 12) || (unit === 'minutes' && low === yearInMinutes));
 
 export function sameFigure(a: Figure, b: Figure): boolean {
   if (a.kind !== b.kind) return false;
@@ -202,7 +204,5 @@ export function sameFigure(a: Figure, b: Figure): boolean {
     return a.unit.split('-').every((part, index) => part === '?' || part === theirs[index]);
   }
   if (a.unit === b.unit) return near(a.low, b.low) && near(a.high, b.high);
-  const isYear = ({ unit, low, high }: Figure): boolean =>
-    low === high && ((unit === 'months' && low === 12) || (unit === 'minutes' && low === yearInMinutes));
   return isYear(a) && isYear(b);
 }

@@ -22,7 +22,7 @@ import { termsOf } from './terms.ts';
 
 export type Verdict = { support?: Found } | { hold: HoldCode };
 
-interface Candidate extends Found, Mention {
+interface Candidate extends Found, Omit<Mention, 'beside'> {
   /** How far it is about the same thing as the answer's figure. */
   score: number;
 }
@@ -51,18 +51,23 @@ const sameThings = (a: Figure, b: Figure): boolean =>
   a.nouns.some((noun) => noun === b.nouns?.at(-1) || (noun === a.nouns?.at(-1) && b.nouns?.includes(noun)));
 
 /** The policy figures of the same kind that fit its subject best, best first. */
-function candidatesFor(library: Library, { figure, topic }: Mention): Candidate[] {
-  const scored: [score: number, document: number, theirs: Mention][] = [];
+function candidatesFor(library: Library, ours: Mention): Candidate[] {
+  const candidates: Candidate[] = [];
   for (const [document, { byKind }] of library.rules()) {
-    for (const theirs of byKind.get(figure.kind) ?? []) {
-      if (sameThings(figure, theirs.figure))
-        scored.push([affinity(library, topic, theirs.topic), document, theirs]);
+    // Field by field: spreading each of these costs more than the rest of the check.
+    for (const { figure, sentence, topic, exception } of byKind.get(ours.figure.kind) ?? []) {
+      if (!sameThings(ours.figure, figure)) continue;
+      candidates.push({
+        figure,
+        sentence,
+        topic,
+        exception,
+        document,
+        score: affinity(library, ours.topic, topic),
+      });
     }
   }
-  scored.sort((a, b) => b[0] - a[0]);
-  return scored
-    .slice(0, 10 * contenders)
-    .map(([score, document, theirs]) => ({ ...theirs, document, score }));
+  return candidates.sort((a, b) => b.score - a.score).slice(0, 10 * contenders);
 }
 
 /** Equal, or one end of the policy's range, said as that end. */

@@ -2,7 +2,7 @@
 import { samples } from '../support/files.ts';
 import { builtCli, mustExec } from '../support/processes.ts';
 import { question } from '../support/product.ts';
-import { against, printTable, race, range } from './measure.ts';
+import { against, plainNode, printTable, race, range } from './measure.ts';
 import { served } from './served.ts';
 
 const rounds = 7;
@@ -22,7 +22,7 @@ export async function run() {
     publish refunds ${folder}/refunds.md; preview refunds ${folder}/refunds.md; rerun 1; doctor; token list;
     token create t# --scope ask; token revoke t#; review held# --approve; erase held#; ask a# refund?;
     export --from 2100-01-01 --out none.jsonl; import none.jsonl`.split(/;\s*/);
-  const node = (...args) => mustExec(process.execPath, args, { cwd });
+  const node = (...args) => mustExec(process.execPath, args, { cwd, env: plainNode });
   const rows = [['bare Node', ...(await race(rounds, () => node('-e', '')))]];
   for (const command of commands) {
     const [time] = await race(rounds, (n) => node(builtCli, ...command.replace('#', n).split(' ')));

@@ -7,7 +7,7 @@ import { packagePath } from '../../lib/core/package-root.ts';
 import { scratch } from '../support/files.ts';
 import { mustExec } from '../support/processes.ts';
 import { product } from '../support/product.ts';
-import { against, printTable, race, ratio } from './measure.ts';
+import { against, plainNode, printTable, race, ratio } from './measure.ts';
 
 /** The least that any function on the AWS SDK loads, bundled as ours are. */
 async function sdkAlone() {
@@ -27,8 +27,7 @@ export async function run() {
       functionNames.map((name) => [name, packagePath('dist/functions', name, 'index.mjs')]),
     ),
   };
-  // Extra certificates would double a bare start, and flatter every ratio.
-  const env = { ...p.settingsOf('ask'), NODE_EXTRA_CA_CERTS: undefined };
+  const env = { ...p.settingsOf('ask'), ...plainNode };
   const start = (file) => () => {
     const code = `globalThis.awslambda = { streamifyResponse: (it) => it }; await import(${JSON.stringify(file)});`;
     return mustExec(process.execPath, ['--input-type=module', '-e', code], { env });

@@ -29,3 +29,6 @@ export function printTable(head, rows) {
   const lines = cells.map((row) => row.map((cell, at) => cell.padEnd(width(at))).join('  '));
   console.info(`\n${lines.join('\n')}`);
 }
+
+/** Extra certificates, which some machines set, double the start of any Node process. */
+export const plainNode = { NODE_EXTRA_CA_CERTS: undefined };
