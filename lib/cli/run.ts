@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { Failure, isFailure } from '../core/failure.ts';
+import { Failure, type FailureCode } from '../core/failure.ts';
 import { version } from '../core/version.ts';
 import { readLocalSettings } from '../local/settings.ts';
 import type { Environment } from '../services/settings.ts';
@@ -25,6 +25,11 @@ const groups = [
   importCommand,
   exportCommand,
 ];
+
+const hints: Partial<Record<FailureCode, string>> = {
+  unauthorized: ' The CLI takes it from SUPPORT_API_TOKEN.',
+  policy_source_unavailable: ' `doctor` names the mend.',
+};
 
 /** Returns the exit code: 1 for a failure, and 2 for misuse. */
 export async function run(words: string[], env: Environment): Promise<number> {
@@ -54,13 +59,9 @@ export async function run(words: string[], env: Environment): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode ? 2 : 0;
-    const hint = isFailure(error, 'unauthorized') ? ' The CLI takes it from SUPPORT_API_TOKEN.' : '';
-    const detail = (error as Error).message + hint;
-    note(
-      json()
-        ? JSON.stringify({ code: error instanceof Failure ? error.code : 'internal', detail })
-        : `error: ${detail}`,
-    );
+    const code = error instanceof Failure ? error.code : 'internal';
+    const detail = (error as Error).message + (hints[code] ?? '');
+    note(json() ? JSON.stringify({ code, detail }) : `error: ${detail}`);
     return 1;
   }
 }

@@ -61,7 +61,7 @@ const day = '\\b\\d{1,2}(?:st|nd|rd|th)?\\b';
 
 const filler =
   '(?:[ -](?:more|extra|free|idle|inactive|unused|remaining|full|whole|further|additional|calendar|consecutive|straight|us))?';
-const period = `(?<business>(?:business|working|work|banking)[ -])?(?<period>${Object.keys(periods).join('|')})s?\\b(?!-old)`;
+const period = `(?<business>(?:business|working|work|banking)[ -])?(?<period>${Object.keys(periods).join('|')})s?\\b`;
 const emphasis = '[*_]{0,2}';
 
 // "a week" is a figure in "within a week", and none in "once a week" or "days in a week".

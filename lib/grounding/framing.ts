@@ -144,8 +144,9 @@ export function chargedFor({ after }: Frame): string {
   return (each ?? kind ?? '').split(/\b(?:on|in|for|to|of|that|you|if|when|at|is|as)\b/)[0] as string;
 }
 
-export const approximates = ({ before }: Frame): boolean =>
-  /\b(?:about|roughly|around|approximately) $/.test(before);
+/** Whether the words between two figures put the second as the first, rounded. */
+export const approximates = (between: string): boolean =>
+  /^\W*(?:(?:or|so|that's|which is) )?(?:about|roughly|around|approximately) $/.test(tidy(between));
 
 const upperBefore = cue(
   String.raw`\b… $`,

@@ -109,18 +109,13 @@ function chargedOtherwise(frame: Frame, { figure, sentence }: Candidate): boolea
 }
 
 /** "180 days, or about six months": a rounding of the figure beside it, which is judged by itself. */
-function rounds({ figure, beside }: Mention, frame: Frame): boolean {
+function rounds({ figure, beside, sentence }: Mention): boolean {
   const days = ({ unit, low }: Figure): number =>
     low * ({ months: 30.4, minutes: 1 / 1440 }[unit] ?? Number.NaN);
-  return (
-    approximates(frame) &&
-    beside.some(
-      (other) =>
-        other.end < figure.start &&
-        other.unit !== figure.unit &&
-        Math.abs(days(figure) / days(other) - 1) < 0.05,
-    )
-  );
+  const exact = beside.findLast(({ end }) => end < figure.start);
+  if (!exact || exact.unit === figure.unit || !approximates(sentence.text.slice(exact.end, figure.start)))
+    return false;
+  return Math.abs(days(figure) / days(exact) - 1) < 0.05;
 }
 
 function excepts({ exception }: Candidate, { topic, sentence }: Mention): boolean {
@@ -167,7 +162,7 @@ export function judgeFigure(
       sameThings(figure, own.figure) && (sameFigure(figure, own.figure) || sameFigure(own.figure, figure)),
   );
   if (echoes.length && (attributes(frame) || denies(frame))) return {};
-  if (rounds(mention, frame)) return {};
+  if (rounds(mention)) return {};
 
   const candidates = candidatesFor(library, mention);
   // With nothing to tell its subject by ("It is 30 days."), any policy figure will do. No date matches by chance.

@@ -53,7 +53,7 @@ const sourceMeaning = (uri: string): Call<unknown>['meaning'] => ({
   500: (said) =>
     new Failure(
       'policy_source_unavailable',
-      `readproofd could not read the source of policy "${policyName(uri)}" (${said}). \`doctor\` names the mend.`,
+      `readproofd could not read the source of policy "${policyName(uri)}" (${said}).`,
     ),
 });
 
