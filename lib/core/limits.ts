@@ -7,6 +7,8 @@ export const limits = {
   answersPerTicket: 1000,
   citations: 32,
   holdReasons: 32,
+  /** Each is compared with every policy figure, so an answer with more is held unread. */
+  figures: 200,
   pageItems: 100,
   /** Of a list page or a diff. Lambda escapes the JSON once more, which can double it. */
   replyBytes: 2 * 1024 * 1024,

@@ -3,12 +3,13 @@
 import { type PolicyDocument, type Span, toByteSpan } from '../core/document.ts';
 import { limits } from '../core/limits.ts';
 import type { Citation, HoldCode, HoldReason } from '../shapes/facts.ts';
-import type { Figure } from './figures.ts';
+import { type Claim, claimsOf, type Exchange } from './claims.ts';
+import { endsIn, isBare } from './comparing.ts';
 import { attributes, denies, frameOf } from './framing.ts';
-import { judgeFigure, type Verdict } from './judge-figure.ts';
+import { judgeFigure, type Verdict, type Weights } from './judge-figure.ts';
 import { type Found, Library } from './library.ts';
 import type { Pointer } from './pointers.ts';
-import { raise, readSentences, type Sentence } from './reading.ts';
+import { readSentences, type Sentence } from './reading.ts';
 import { plain } from './terms.ts';
 
 export interface Grounding {
@@ -36,7 +37,7 @@ function judgePointer(
 ): Verdict {
   if (documents.some(({ uri }) => uri === pointer.target)) return {};
   for (const [document, { byTarget }] of library.indexes.entries()) {
-    const [found] = byTarget.get(pointer.target) ?? [];
+    const found = byTarget.get(pointer.target);
     // A mere name, such as "hey.com", is in too many sentences to point at one.
     const specific = pointer.kind === 'address' || pointer.target.includes('/');
     if (found) return specific ? { support: { document, sentence: found } } : {};
@@ -82,16 +83,27 @@ function paraphrased(library: Library, { terms }: Sentence): Found | undefined {
     : undefined;
 }
 
-export function checkGrounding(subject: Subject): Grounding {
-  const { question, text, documents, style } = subject;
-  const library = new Library(documents, style);
-  const asked = readSentences(question);
-  // A figure past these is not known for the customer's, so an answer that repeats it is held.
-  const askedFigures = asked.flatMap(({ mentions }) => mentions).slice(0, 40);
-  const askedTerms = [...new Set(asked.flatMap(({ terms }) => [...terms]))].slice(0, 200);
+export const readExchange = ({ question, text, documents, style }: Subject): Exchange => ({
+  library: new Library(documents, style),
+  question: readSentences(question),
+  // A line of the answer that starts with "#" is still said to the customer, so it is read as a sentence.
+  answer: readSentences(text.replace(/^ {0,3}#{1,6}/gm, (marks) => ' '.repeat(marks.length))),
+});
+
+/** The same for every way of writing a figure. "3 more" takes its unit from the policy. */
+function keyOf({ ours: { figure }, restated, sources }: Claim): string {
+  const basis = (restated[0] ?? sources[0])?.item.figure;
+  const model = basis && !isBare(basis) && endsIn(figure, basis) ? basis : figure;
+  return `${endsIn(figure, model)?.join('-')} ${model.unit}`;
+}
+
+export function checkGrounding(subject: Subject, weights?: Weights): Grounding {
+  const { text, documents, style } = subject;
+  const exchange = readExchange(subject);
+  const { library } = exchange;
+  const claims = new Map(claimsOf(exchange).map((claim) => [claim.ours, claim]));
   const cited = new Map<Sentence, number>();
   const holdReasons: HoldReason[] = [];
-  const supported: Figure[] = [];
   const figures = new Map<string, string>();
   const cite = (found: Found | undefined): void => {
     if (found && found.document !== style) cited.set(found.sentence, found.document);
@@ -105,27 +117,16 @@ export function checkGrounding(subject: Subject): Grounding {
     });
   };
 
-  // A line of the answer that starts with "#" is still said to the customer, so it is read as a sentence.
-  for (const sentence of readSentences(
-    text.replace(/^ {0,3}#{1,6}/gm, (marks) => ' '.repeat(marks.length)),
-  )) {
+  for (const sentence of exchange.answer) {
     const verdicts: [Span, Verdict][] = sentence.pointers.map((pointer) => [
       pointer,
-      judgePointer(library, subject, sentence, pointer, asked),
+      judgePointer(library, subject, sentence, pointer, exchange.question),
     ]);
     for (const mention of sentence.mentions) {
-      const { figure, topic } = mention;
-      raise(topic, askedTerms, 0.4);
-      const verdict = judgeFigure(library, mention, askedFigures, supported);
-      verdicts.push([figure, verdict]);
-      if ('support' in verdict && supported.length < 40) supported.push(figure);
-      const written = sentence.text.slice(figure.start, figure.end);
-      if (
-        figure.kind !== 'count' ||
-        library.indexes.some(({ counted }) => counted.has(figure.nouns?.at(-1) ?? ''))
-      ) {
-        figures.set(`${figure.low}-${figure.high} ${figure.unit}`, written);
-      }
+      const claim = claims.get(mention);
+      const verdict: Verdict = claim ? judgeFigure(claim, weights) : { hold: 'unsupported_figure' };
+      verdicts.push([mention.figure, verdict]);
+      if (claim && !('isProse' in verdict)) figures.set(keyOf(claim), mention.written);
     }
     for (const [span, verdict] of verdicts) {
       if ('hold' in verdict) hold(verdict.hold, sentence.start + span.start, sentence.start + span.end);
@@ -149,7 +150,9 @@ export function checkGrounding(subject: Subject): Grounding {
       return { uri: document.uri, content_hash: document.content_hash, ...toByteSpan(document, sentence) };
     }),
     holdReasons: holdReasons.sort((a, b) => a.start - b.start).slice(0, limits.holdReasons),
-    passages: kept.map(([sentence]) => sentence.text),
+    passages: kept.map(([{ start, end }, position]) =>
+      (documents[position] as PolicyDocument).text.slice(start, end),
+    ),
     figures,
   };
 }

@@ -1,51 +1,23 @@
-// Finds the amounts, percentages, periods, dates, times and counts in a sentence.
+// Finds the amounts, percentages, periods, measures, dates, times and counts in a sentence.
 import type { Span } from '../core/document.ts';
 import { numberPattern, parseNumber } from './numbers.ts';
-import { stemOf, wordsOf } from './terms.ts';
+import { isStopWord, stemOf, wordsOf } from './terms.ts';
+import { currencies, measures, patternOf, periods } from './units.ts';
 
 export interface Figure extends Span {
   /** Figures of one kind compete: "30 days" and "5 business days" are both periods. */
-  kind: 'period' | 'money' | 'percent' | 'date' | 'time' | 'count';
+  kind: 'period' | 'money' | 'percent' | 'measure' | 'date' | 'time' | 'count';
   /** Figures are equal only in the same unit. Weeks, days and hours are all counted in minutes. */
   unit: string;
   low: number;
   high: number;
-  /** For a count, the words after it, one of which is the thing counted. */
+  /** How many of the unit there are in what was written: 1,440 for days. */
+  size?: number;
+  /** For a count, the words after it, one of which is the thing counted. A bare number has none. */
   nouns?: string[];
 }
 
-const periods: Record<string, [unit: string, size: number]> = {
-  second: ['minutes', 1 / 60],
-  min: ['minutes', 1],
-  minute: ['minutes', 1],
-  h: ['minutes', 60],
-  hr: ['minutes', 60],
-  hour: ['minutes', 60],
-  day: ['minutes', 1440],
-  week: ['minutes', 10_080],
-  fortnight: ['minutes', 20_160],
-  weekday: ['business day', 1],
-  workday: ['business day', 1],
-  month: ['months', 1],
-  yr: ['months', 12],
-  year: ['months', 12],
-};
-
-const currencies: Record<string, string> = {
-  $: 'usd',
-  dollar: 'usd',
-  buck: 'usd',
-  '€': 'eur',
-  euro: 'eur',
-  '£': 'gbp',
-  pound: 'gbp',
-  '¥': 'jpy',
-  yen: 'jpy',
-  '₹': 'inr',
-  rupee: 'inr',
-};
 const symbol = '[$€£¥₹]|\\b(?:usd|eur|gbp|jpy|inr|cad|aud|chf)';
-const currencyAfter = `[$€£¥₹](?!\\d)|(?:usd|eur|gbp|jpy|inr|cad|aud|chf|dollar|buck|euro|pound|yen|rupee|cent)s?\\b`;
 
 const fractions: Record<string, number> = {
   half: 50,
@@ -56,39 +28,59 @@ const fractions: Record<string, number> = {
 };
 
 const months = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
-const month = `\\b(?:january|february|march|april|june|july|august|sept(?:ember)?|october|november|december|${months.join('|')})\\b\\.?`;
+const month = `\\b(?:january|february|march|april|june|july|august|sept(?:ember)?|october|november|december|${months.join('|')})\\b(?:\\.(?= ))?`;
 const day = '\\b\\d{1,2}(?:st|nd|rd|th)?\\b';
+// "Up to 2 may come" names no month.
+const notTheVerb = '(?!may (?!(?:and|but|so|or|at|for|to|in|on|i|is|was|if|when|with|until)\\b)[a-z])';
+const date = [
+  '\\b\\d{4}-\\d\\d-\\d\\d\\b|\\b\\d{1,2}[/.]\\d{1,2}[/.]\\d{4}\\b|\\b\\d{1,2}/\\d{1,2}/\\d\\d\\b',
+  `(?:${month} ${day}|${day} (?:of )?${notTheVerb}${month})(?:,? \\d{4}\\b)?|${month} \\d{4}\\b`,
+  '(?<=the )\\d{1,2}(?:st|nd|rd|th)(?= of (?:the|each|every)|[.,?!]|$)',
+].join('|');
 
 const filler =
-  '(?:[ -](?:more|extra|free|idle|inactive|unused|remaining|full|whole|further|additional|calendar|consecutive|straight|us))?';
-const period = `(?<business>(?:business|working|work|banking)[ -])?(?<period>${Object.keys(periods).join('|')})s?\\b`;
-const emphasis = '[*_]{0,2}';
+  '(?:[ -](?:more|extra|free|idle|inactive|unused|remaining|full|whole|further|additional|calendar|consecutive|straight|separate|different|clear|complete|paid|billing|us)){0,2}';
+const period = `(?<business>(?:business|working|work|banking)[ -])?(?<period>${patternOf(periods)})s?`;
 
-// "a week" is a figure in "within a week", and none in "once a week" or "days in a week".
-const article = `(?<!(?:hours|days|times) in )(?<=\\b(?:within|after|for|in|to|than|about|have|takes?|allow|is|under|over) )an?(?=${filler} (?:business |working )?(?:hour|day|week|fortnight|month|year)\\b)|\\ban?(?= (?:hour|day|week|month|year) ago)`;
-const ordinal = `(?=\\d+(?:st|nd|rd|th) (?:business |working )?day)\\d+`;
+// "a week" is a figure in "within a week", and none in "$5 a week" or "days in a week".
+const beforeArticle =
+  'within|after|for|in|to|than|about|have|get|takes?|allow|is|under|over|lasts?|least|wait|us|you|once';
+const article = [
+  `(?<!(?:hours|days|times) in )(?<=\\b(?:${beforeArticle}) )an?(?=${filler} (?:business |working )?(?:hour|day|week|month|year)\\b)`,
+  '\\ban?(?= (?:fortnight|decade|(?:hour|day|week|month|year) ago))',
+  '\\bhalf an?(?= (?:hour|day|year))',
+].join('|');
+const pronoun = `(?<=\\b(?:the|that|this|each|which|no|any|new|another|other) )one\\b(?![ -](?:hour|day|week|month|year))|one(?: of |-(?:off|time|way)|'s)`;
+const ordinal = `(?=\\d+(?:st|nd|rd|th) (?:business |working )?day)\\d+|first(?= (?:hour|week|month|year)\\b)`;
 
 const figurePattern = new RegExp(
   [
-    `(?<date>\\b\\d{4}-\\d\\d-\\d\\d\\b|\\b\\d{1,2}[/.]\\d{1,2}[/.]\\d{4}\\b|\\b\\d{1,2}/\\d{1,2}/\\d\\d\\b|${month} ${day}(?:,? \\d{4}\\b)?|${day} (?:of )?(?!may [a-z])${month}(?:,? \\d{4}\\b)?|${month} \\d{4}\\b)`,
-    '(?<time>\\b\\d{1,2}(?::\\d\\d){0,2} ?[ap]\\.?m\\b|\\b\\d{1,2}(?::\\d\\d){1,2}\\b)',
-    `(?<fraction>(?<!and a |second |first |other )\\b(?:${Object.keys(fractions).join('|')})\\b(?= (?:of|off|your|the|price|back)\\b))`,
-    '(?<times>\\btwice\\b|(?<=\\bonly (?:\\w+ ){0,3})once\\b(?! (?:you|we|the|it|your)\\b))',
-    `(?:(?<before>${symbol}) ?|(?<![a-z0-9#]|[a-z0-9][-/]))(?<low>a single(?= (?!hour|day|week|month|year))|${ordinal}|${numberPattern}|${article})(?:st|nd|rd|th)?(?: \\(\\d+\\))?` +
-      `(?:(?: ?[-–—] ?|(?<!from [$€£¥₹][\\d.,]{1,20})-? to |-to-| or |(?<=between .{1,20}) and )(?:${symbol})?(?<high>${numberPattern}))?${emphasis}` +
-      `(?:${filler}[ -]?(?:${period}|(?<percent>%|per ?cent\\b)|(?<after>${currencyAfter})))?`,
+    `(?<date>${date})`,
+    '(?<time>\\b\\d{1,2}(?:[:.]\\d\\d){0,2} ?[ap]\\.?m\\b|\\b\\d{1,2}(?::\\d\\d){1,2}\\b|\\b(?:noon|midday|midnight)\\b)',
+    `(?<fraction>(?<!and a |second |first |other )\\b(?:${Object.keys(fractions).join('|')})\\b(?= (?:of(?! an hour)|off|your|the|price|back)\\b))`,
+    '(?<times>\\btwice\\b|\\bonce(?= per )|(?<=\\bonly (?:\\w+ ){0,3})once\\b(?! (?:you|we|the|it|your)\\b))',
+    `(?:(?<before>${symbol}) ?|(?<![a-z0-9#]|\\b(?:step|option) |(?<!unde|ove)[a-z0-9][-/]))(?!${pronoun})(?<low>a single(?= (?!hour|day|week|month|year))|${ordinal}|${numberPattern}|${article})(?:st|nd|rd|th)?(?: \\(\\d+\\))?` +
+      `(?:(?: ?[-–—] ?|(?<!from [$€£¥₹][\\d.,]{1,20})-? to (?!one\\b)|-to-| or |(?<=between .{1,20}) and )(?:${symbol})?(?<high>${numberPattern}))?` +
+      `(?:(?<half> and a half)?${filler}[ -]?(?:${period}(?<halfAfter> and a half)?|(?<percent>%|per ?cent\\b)|(?<after>${patternOf(currencies)})s?|(?<measure>${patternOf(measures)})s?))?`,
   ].join('|'),
   'g',
 );
 
 // Most sentences hold no figure, and this says so much sooner.
 const mayHoldFigure = new RegExp(
-  `${numberPattern}|once|twice|half|third|quarter|single|hour|day|week|fortnight|month|year`,
+  `${numberPattern}|once|twice|half|third|quarter|single|hour|day|week|night|month|year|noon|decade`,
   'i',
 );
 
 type Groups = Record<string, string | undefined>;
-type Value = Pick<Figure, 'kind' | 'unit' | 'low' | 'high' | 'nouns'>;
+type Value = Pick<Figure, 'kind' | 'unit' | 'low' | 'high' | 'size' | 'nouns'>;
+
+/** All figures are built here, and so have one shape: comparing objects of many shapes is several times slower. */
+export const figureAt = (
+  { kind, unit, low, high, size, nouns }: Value,
+  start: number,
+  end: number,
+): Figure => ({ kind, unit, low, high, size, nouns, start, end });
 
 /** The unit is year-month-day, with `?` for a part that was left out. */
 function dateOf(text: string): Value {
@@ -96,12 +88,13 @@ function dateOf(text: string): Value {
   const numbers = (text.match(/\d+/g) ?? []).map(Number);
   const year = numbers.find((number) => number > 31) ?? '?';
   // 01/02/2027 is ambiguous, so it equals only itself.
-  const parts = named ? [year, named, numbers.find((number) => number <= 31) ?? '?'] : numbers;
+  const dayOfMonth = numbers.find((number) => number <= 31) ?? '?';
+  const parts = named || numbers.length === 1 ? [year, named || '?', dayOfMonth] : numbers;
   return { kind: 'date', unit: parts.join('-'), low: 0, high: 0 };
 }
 
 function timeOf(text: string): Value {
-  const [hour = 0, minute = 0] = (text.match(/\d+/g) ?? []).map(Number);
+  const [hour = text === 'midnight' ? 0 : 12, minute = 0] = (text.match(/\d+/g) ?? []).map(Number);
   const value = 60 * (/m$/.test(text) ? (hour % 12) + (text.includes('p') ? 12 : 0) : hour) + minute;
   return { kind: 'time', unit: 'clock', low: value, high: value };
 }
@@ -111,60 +104,44 @@ function fractionOf(text: string): Value {
   return { kind: 'percent', unit: '%', low: percent, high: percent };
 }
 
-function quantityOf(
-  groups: Groups,
-  rest: string,
-  previous?: Figure,
-  listed: string[] = [],
-): Value | undefined {
-  const low = /^an?(?: single)?$/.test(groups.low as string) ? 1 : parseNumber(groups.low as string);
+function quantityOf(groups: Groups, rest: string): Value {
+  const written = groups.low as string;
+  const whole = /^(?:an?(?: single)?|first)$/.test(written) ? 1 : parseNumber(written);
+  const low = whole + (groups.half || groups.halfAfter || written.startsWith('half') ? 0.5 : 0);
   const high = groups.high ? parseNumber(groups.high) : low;
-  const scaled = (kind: Figure['kind'], unit: string, size = 1): Value => ({
+  const scaled = (kind: Figure['kind'], [unit, size]: [string, number] = [kind, 1]): Value => ({
     kind,
     unit,
     low: low * size,
     high: high * size,
+    size,
   });
-  const currency = (groups.before ?? groups.after)?.replace(/s$/, '');
-  if (currency === 'cent') return scaled('money', 'usd', 0.01);
-  if (currency) return scaled('money', currencies[currency] ?? currency);
-  if (groups.percent) return scaled('percent', '%');
-  if (groups.period && groups.business) return scaled('period', `business ${groups.period}`);
-  if (groups.period) return scaled('period', ...(periods[groups.period] as [string, number]));
+  const currency = groups.before ?? groups.after;
+  const [unit, size] = currencies[currency ?? ''] ?? [];
+  if (unit && size) return scaled('money', [unit, groups.measure === 'm' ? 1e6 : size]);
+  if (groups.percent) return scaled('percent', ['%', 1]);
+  if (groups.measure) return scaled('measure', measures[groups.measure]);
+  if (groups.period)
+    return scaled('period', groups.business ? [`business ${groups.period}`, 1] : periods[groups.period]);
 
-  const nouns = wordsOf(/^[ -]?[\p{L} *_]*/u.exec(rest)?.[0] ?? '').slice(0, 3);
-  // In "3-5 business days, express 1-2" the last figure borrows its unit.
-  if (previous?.kind === 'period' && groups.high && nouns.length === 0) {
-    return scaled('period', previous.unit, previous.unit === 'minutes' ? 1440 : 1);
-  }
-  const stop = nouns.findIndex((noun) =>
-    /^(?:of|for|from|per|to|in|at|by|and|or|but|if|the|that|is|are|was|on|with|you|we|i|can|will)$/.test(
-      noun,
-    ),
-  );
-  const counted = [...listed, ...(stop < 0 ? nouns : nouns.slice(0, stop)).map(stemOf)];
-  return counted.length ? { ...scaled('count', 'count'), nouns: counted } : undefined;
+  const words = wordsOf(/^[ -]?(?:more )?([\p{L} -]*)/u.exec(rest)?.[1] ?? '').slice(0, 3);
+  const stop = words.findIndex((word) => isStopWord(word) || /^(?:left|remain\w*)$/.test(word));
+  return { ...scaled('count'), nouns: (stop < 0 ? words : words.slice(0, stop)).map(stemOf) };
 }
 
-function readValue(
-  groups: Groups,
-  rest: string,
-  previous: Figure | undefined,
-  listed: string[],
-): Value | undefined {
+function readValue(groups: Groups, rest: string): Value {
   if (groups.date) return dateOf(groups.date);
   if (groups.time) return timeOf(groups.time);
   if (groups.fraction) return fractionOf(groups.fraction);
   if (groups.times) return quantityOf({ low: groups.times === 'once' ? '1' : '2' }, ' times');
-  return quantityOf(groups, rest, previous, listed);
+  return quantityOf(groups, rest);
 }
 
-/** `listed` is what a list or table is about, and so what a bare number in it counts: "Business: 4". */
-export function figuresIn(sentence: string, listed: string[]): Figure[] {
+export function figuresIn(sentence: string): Figure[] {
   if (!mayHoldFigure.test(sentence)) return [];
   // Each replacement keeps the length, so offsets hold.
   const text = sentence
-    .replace(/\s/g, ' ')
+    .replace(/[\s*_]/g, ' ')
     .replace(/[‐‑]/g, '-')
     .replace(/[A-Z]+/g, (it) => it.toLowerCase());
   const gaps = [...text.matchAll(/ {2,}/g)];
@@ -181,28 +158,10 @@ export function figuresIn(sentence: string, listed: string[]): Figure[] {
   for (const { 0: matched, index, groups = {} } of tight.matchAll(figurePattern)) {
     const end = index + matched.length;
     const rest = tight.slice(end, end + 60);
-    const bare =
-      listed.length > 0 &&
-      /[:|][ *_]*$/.test(tight.slice(Math.max(0, index - 6), index)) &&
-      /^ ?(?:\||$)/.test(rest);
-    const value = readValue(groups, rest, figures.at(-1), bare ? listed : []);
-    if (value) figures.push({ ...value, start: original(index), end: original(end) });
+    const figure = figureAt(readValue(groups, rest), original(index), original(end));
+    // "2FA" and "37signals" are words.
+    const inWord = /^(?:[A-Z]{2}|[a-z]{5}|[A-Z][a-z]{3})/.test(sentence.slice(figure.end, figure.end + 5));
+    if (figure.kind !== 'count' || !inWord) figures.push(figure);
   }
   return figures;
-}
-
-export const near = (a: number, b: number): boolean => Math.abs(a - b) < 1e-6;
-
-const yearInMinutes = 365 * 1440;
-const isYear = ({ unit, low, high }: Figure): boolean =>
-  low === high && ((unit === 'months' && low === 12) || (unit === 'minutes' && low === yearInMinutes));
-
-export function sameFigure(a: Figure, b: Figure): boolean {
-  if (a.kind !== b.kind) return false;
-  if (a.kind === 'date') {
-    const theirs = b.unit.split('-');
-    return a.unit.split('-').every((part, index) => part === '?' || part === theirs[index]);
-  }
-  if (a.unit === b.unit) return near(a.low, b.low) && near(a.high, b.high);
-  return isYear(a) && isYear(b);
 }

@@ -1,6 +1,8 @@
 // How a sentence presents a figure or a link: as a rule, as the customer's own, or in order to deny it.
-// These cues are English. In another language, a figure that the customer gave is simply let through.
+// These cues are English.
 import type { Span } from '../core/document.ts';
+import type { End } from './comparing.ts';
+import { termsOf } from './terms.ts';
 
 export interface Frame {
   /** The words on each side, as far as the clause goes. */
@@ -102,11 +104,19 @@ export const statesLimit = ({ before, after }: Frame): boolean =>
   /\b(?:after|we (?:send|make|require)|requires?) $/.test(before) ||
   /^ (?:times|attempts|tries|retries)\b|^(?: \w+){1,2} (?:per|must)\b/.test(after);
 
-/** Whether a period is counted back from something: "24 hours before departure". */
-export const countsBack = ({ after }: Frame): boolean =>
-  /^'? (?:before (?!\w+ing\b|(?:you|we|it|they|i)\b|(?:\w+ ){1,3}(?:is|are|gets?)\b)|prior|ahead|in advance|notice)/.test(
-    after,
-  );
+const countsBack =
+  /^'? (?:before (?!\w+ing\b|(?:you|we|it|they|i)\b|(?:\w+ ){1,3}(?:is|are|gets?)\b)|prior|ahead|in advance|notice)/;
+
+/** Whether a period is counted back from something, on from it, or is how long something lasts. */
+export function directionOf({ before, after }: Frame): 'back' | 'on' | 'for' | undefined {
+  if (countsBack.test(after)) return 'back';
+  if (
+    /^ (?:after|of|from|following|since)\b/.test(after) ||
+    /\b(?:after|within(?: the (?:first|last))?) $/.test(before)
+  )
+    return 'on';
+  return /\b(?:for|lasts?) (?:up to |about |the first |another )?$/.test(before) ? 'for' : undefined;
+}
 
 const remainder = cue(
   '^ …',
@@ -136,55 +146,44 @@ export function generalises({ before, after }: Frame, period: boolean): boolean 
   );
 }
 
+/** Whether it is given as the size of something: "a 15% discount". */
+export const isCalledSomething = ({ before, after }: Frame): boolean =>
+  /\ban? $/.test(before) && termsOf(/^ \w+/.exec(after)?.[0] ?? '').size > 0;
+
 /** The words that say what an amount is for: "per checked bag", "handling fee". */
-export function chargedFor({ after }: Frame): string {
+export function chargedFor({ after }: Frame): Set<string> {
   const [, each, kind] =
     /^(?: [\w-]+)? (?:per|for (?:each|every)) (.*)|^ ((?:\w+ ){1,2})(?:fee|charge|penalty)\b/.exec(after) ??
     [];
-  return (each ?? kind ?? '').split(/\b(?:on|in|for|to|of|that|you|if|when|at|is|as)\b/)[0] as string;
+  return termsOf(
+    (each ?? kind ?? '').split(/\b(?:on|in|for|to|of|that|you|if|when|at|is|as)\b/)[0] as string,
+  );
 }
 
-/** Whether the words between two figures put the second as the first, rounded. */
-export const approximates = (between: string): boolean =>
-  /^\W*(?:(?:or|so|that's|which is) )?(?:about|roughly|around|approximately) $/.test(tidy(between));
+export const approximates = ({ before }: Frame): boolean =>
+  /\b(?:about|roughly|around|approximately) $/.test(before);
 
-const upperBefore = cue(
-  String.raw`\b… $`,
-  'up to, within, at most, than, after, by, as long as, maximum(?: of| is)?, full',
+const mostBefore = cue(
+  String.raw`\b…(?: \w+)? $`,
+  String.raw`up to, within, at most, (?:no|not|n't)(?: \w+)? (?:more|longer|later) than, less than, under, below, as (?:long|many|much) as,
+  max\w*, cap\w*, limit\w*`,
 );
-const upperAfter = cue(
-  String.raw`^ …\b`,
-  String.raw`(?:\w+ )*at (?:the )?(?:very )?(?:most|latest|outside|worst|(?:slow|long|high|outer) end), or (?:less|fewer), max\w*, limit, tops`,
+const mostAfter = cue(
+  String.raw`^(?: \w+)? …\b`,
+  String.raw`(?:\w+ )*at (?:the )?(?:very )?(?:most|latest|outside|worst|(?:slow|long|high|outer) end), or (?:less|fewer|under), max\w*, limit, tops`,
 );
-const lowerBefore = cue(
-  String.raw`\b… $`,
-  'at least, as (?:little|few|soon|early) as, minimum(?: of| is)?, than, (?:soonest|earliest|fastest) is',
+const leastBefore = cue(
+  String.raw`\b…(?: \w+)? $`,
+  `at least, as (?:little|few|soon|early) as, min(?:imum)?, over, above, (?:more|sooner) than,
+  soonest, earliest, fastest, starts?`,
 );
-
-/** Which ends of a range a single figure may stand for. */
-export const boundsSaid = ({ before, after }: Frame): { low: boolean; high: boolean } => ({
-  low:
-    lowerBefore.test(before) || /^ at (?:the )?(?:least|earl|soonest|quick|fast|short|low|best)/.test(after),
-  high: upperBefore.test(before) || upperAfter.test(after),
-});
-
-const hearsay = cue(
-  String.raw`\b…\b`,
-  `told, promised, says?, said, heard, read, thought, think, believe, assume, understand, remember, want, expect, deserve, owe,
-  demand, give me, (?:can|could|do|will) (?:i|we), is it, is there, is the, are`,
-);
-const checking = /(?:\b(?:right|correct|yes|true|ok|okay)|n't \w+)\?/i;
-const ownCase = cue(
-  String.raw`\b…\b`,
-  "paid, spent, costs?, bought, charged, billed, renewed, ordered, booked, worth, total, my, our, we are, we're, i have, we have, i've, we've, got, been, there are, with",
+const leastAfter = cue(
+  String.raw`^(?: \w+)? …`,
+  'at (?:the )?(?:least|earl|soonest|quick|fast|short|low|best), or (?:more|over|above)',
 );
 
-/** In a question: whether a figure is a fact of the customer's case, or what they take our rule to be. */
-export function stanceOf(sentence: string, span: Span): 'fact' | 'claim' | undefined {
-  const { before, after, lead } = frameOf(sentence, span);
-  if (/^ (?:ago|old|left|late)\b/.test(after)) return 'fact';
-  if (/\b(?:paid|spent|cost me|charged|billed|been|was|were|my|our|with|has)(?: \w+)? $/.test(before))
-    return 'fact';
-  if (hearsay.test(before) || checking.test(sentence.slice(span.end, span.end + 200))) return 'claim';
-  return ownCase.test(lead) || /^ (?:order|purchase|item|ticket|charge)/.test(after) ? 'fact' : undefined;
+/** Whether a figure is put as the most, or as the least. */
+export function boundOf({ before, after }: Frame): End | undefined {
+  if (mostBefore.test(before) || mostAfter.test(after)) return 'high end';
+  return leastBefore.test(before) || leastAfter.test(after) ? 'low end' : undefined;
 }

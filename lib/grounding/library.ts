@@ -2,50 +2,64 @@
 import { LRUCache } from 'lru-cache';
 import { bodyStart, type PolicyDocument } from '../core/document.ts';
 import { limits } from '../core/limits.ts';
-import type { Figure } from './figures.ts';
+import { isBare } from './comparing.ts';
+import { Postings, Shortlist, type Weighted } from './ranking.ts';
 import { type Mention, readSentences, type Sentence } from './reading.ts';
-import { plain } from './terms.ts';
+import { plain, termsOf } from './terms.ts';
+import { bearings, isPair, reach } from './topics.ts';
 
 type Readable = Pick<PolicyDocument, 'content_hash' | 'text'>;
 
 export interface PolicyIndex {
-  sentences: Sentence[];
-  byTerm: Map<string, Sentence[]>;
-  byKind: Map<Figure['kind'], Mention[]>;
-  byTarget: Map<string, Sentence[]>;
-  /** Each thing that the policy puts a number on, such as "bag". */
-  counted: Set<string>;
+  sentences: Postings<Sentence>;
+  /** Its figures, by kind. */
+  shelves: Map<string, Postings<Mention>>;
+  /** How many sentences have each term, themselves or in their heading or lead-in. */
+  uses: Map<string, number>;
+  /** The terms of its headings and lead-ins. */
+  titles: Set<string>;
+  /** The first sentence that gives each link or address. */
+  byTarget: Map<string, Sentence>;
   /** The whole text as `plain` gives it, and where each sentence starts in that. */
   plain: string;
   starts: number[];
 }
 
-function add<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
-}
+const shelfOf = ({ figure }: Mention): string => (isBare(figure) ? 'bare' : figure.kind);
 
 function buildIndex(text: string): PolicyIndex {
-  const sentences = readSentences(text, bodyStart(text));
+  const sentences = readSentences(text, { from: bodyStart(text), isPolicy: true });
   const index: PolicyIndex = {
-    sentences,
-    byTerm: new Map(),
-    byKind: new Map(),
+    sentences: new Postings(),
+    shelves: new Map(),
+    uses: new Map(),
+    titles: new Set(),
     byTarget: new Map(),
-    counted: new Set(),
     plain: '',
     starts: [],
   };
   for (const sentence of sentences) {
-    for (const term of sentence.terms) add(index.byTerm, term, sentence);
-    for (const { target } of sentence.pointers) add(index.byTarget, target, sentence);
-    for (const mention of sentence.mentions) {
-      add(index.byKind, mention.figure.kind, mention);
-      for (const noun of mention.figure.nouns ?? []) index.counted.add(noun);
+    const { terms, heading, leadIns, pointers, mentions } = sentence;
+    index.sentences.add(
+      sentence,
+      [...terms].map((term) => [term, 1]),
+    );
+    for (const term of termsOf(`${heading.slice(0, reach)} ${leadIns.join(' ')}`)) {
+      index.titles.add(term);
+      if (!terms.has(term)) index.uses.set(term, (index.uses.get(term) ?? 0) + bearings.heading);
+    }
+    for (const term of terms) index.uses.set(term, (index.uses.get(term) ?? 0) + 1);
+    for (const { target } of pointers) if (!index.byTarget.has(target)) index.byTarget.set(target, sentence);
+    for (const mention of mentions) {
+      const shelf = index.shelves.get(shelfOf(mention)) ?? new Postings();
+      index.shelves.set(shelfOf(mention), shelf);
+      shelf.add(
+        mention,
+        [...mention.topic].map(([term, zone]) => [term, bearings[zone]]),
+      );
     }
     index.starts.push(index.plain.length);
-    index.plain += plain(sentence.text).trimEnd();
+    index.plain += sentence.plain.trimEnd();
   }
   const headings = new Set(sentences.map(({ heading }) => heading));
   index.plain += ` |${[...headings].map(plain).join('|')}`;
@@ -66,56 +80,65 @@ export interface Found {
   sentence: Sentence;
 }
 
+interface Term {
+  uses: number;
+  /** Rare terms say more: 1 for a term of one sentence. */
+  weight: number;
+  /** Whether a heading or a lead-in has it. */
+  titles: boolean;
+}
+
 export class Library {
   readonly indexes: PolicyIndex[];
-  /** The style document says how to write. It supports no figure, and is never cited. */
-  readonly style: number | null;
-  readonly #weights = new Map<string, number>();
+  /** All but the style document, which says how to write. It supports no figure, and is never cited. */
+  readonly #rules: [document: number, index: PolicyIndex][];
+  readonly #terms = new Map<string, Term>();
   readonly #size: number;
 
   constructor(documents: Readable[], style: number | null) {
     this.indexes = documents.map(indexOf);
-    this.style = style;
-    this.#size = this.indexes.reduce((sum, { sentences }) => sum + sentences.length, 0);
+    this.#rules = [...this.indexes.entries()].filter(([document]) => document !== style);
+    this.#size = this.#rules.reduce((sum, [, { sentences }]) => sum + sentences.items.length, 1);
   }
 
-  /** Rare terms say more. */
-  weight(term: string): number {
-    let weight = this.#weights.get(term);
-    if (weight === undefined) {
-      const uses = this.indexes.reduce((sum, { byTerm }) => sum + (byTerm.get(term)?.length ?? 0), 0);
-      weight = Math.log(1 + this.#size / Math.max(1, uses));
-      this.#weights.set(term, weight);
+  term(term: string): Term {
+    let known = this.#terms.get(term);
+    if (!known) {
+      const uses = isPair(term)
+        ? 0
+        : this.#rules.reduce((sum, [, index]) => sum + (index.uses.get(term) ?? 0), 0);
+      const rarity = Math.log1p(this.#size / Math.max(1, uses)) / Math.log1p(this.#size);
+      known = {
+        uses,
+        titles: this.#rules.some(([, index]) => index.titles.has(term)),
+        weight: isPair(term) ? 0.5 : rarity,
+      };
+      this.#terms.set(term, known);
     }
-    return weight;
+    return known;
   }
 
-  rules(): [document: number, index: PolicyIndex][] {
-    return [...this.indexes.entries()].filter(([document]) => document !== this.style);
+  /** Calls `visit` with each figure of the rules that could be of its kind, and how much the two have in common. */
+  compare(ours: Mention, visit: (theirs: Mention, score: number, document: number) => void): void {
+    const query = [...ours.topic].map(
+      ([term, zone]): Weighted => [term, bearings[zone] * this.term(term).weight],
+    );
+    const own = shelfOf(ours);
+    for (const [document, { shelves }] of this.#rules) {
+      for (const [kind, shelf] of shelves)
+        if (kind === own || kind === 'bare' || own === 'bare') shelf.compare(query, document, visit);
+    }
   }
 
   /** The sentence that has most in common with `terms`; the earliest, of equals. */
-  closest(terms: Set<string>): (Found & { score: number; shared: number }) | undefined {
-    let best: (Found & { score: number; shared: number }) | undefined;
-    for (const [document, { byTerm }] of this.rules()) {
-      const tallies = new Map<Sentence, { score: number; shared: number }>();
-      for (const term of terms) {
-        const weight = this.weight(term);
-        for (const sentence of byTerm.get(term) ?? []) {
-          const tally = tallies.get(sentence) ?? { score: 0, shared: 0 };
-          tally.score += weight;
-          tally.shared += 1;
-          tallies.set(sentence, tally);
-        }
-      }
-      for (const [sentence, tally] of tallies) {
-        const earlier = best?.document === document && sentence.start < best.sentence.start;
-        if (!best || tally.score > best.score || (tally.score === best.score && earlier)) {
-          best = { document, sentence, ...tally };
-        }
-      }
-    }
-    return best;
+  closest(terms: Set<string>): (Found & { shared: number }) | undefined {
+    const query = [...terms].map((term): Weighted => [term, this.term(term).weight]);
+    const best = new Shortlist<Sentence>(1);
+    for (const [document, { sentences }] of this.#rules)
+      sentences.compare(query, document, (sentence, score) => score && best.offer(sentence, document, score));
+    const [top] = best.entries;
+    const shared = query.filter(([term]) => top?.item.terms.has(term)).length;
+    return top && { document: top.document, sentence: top.item, shared };
   }
 
   /** The sentences that a quotation runs through. Nothing, if it is in no policy. */
@@ -124,7 +147,7 @@ export class Library {
       const at = whole.indexOf(words);
       if (at < 0) continue;
       const inHeading = at > whole.indexOf(' |');
-      return sentences
+      return sentences.items
         .filter(
           (_, n) =>
             !inHeading && (starts[n] as number) < at + words.length - 1 && (starts[n + 1] ?? Infinity) > at,

@@ -5,8 +5,10 @@ const small =
   );
 const tens = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 const scales = new Map([
+  ['dozen', 12],
   ['hundred', 100],
   ['thousand', 1000],
+  ['grand', 1000],
   ['million', 1_000_000],
 ]);
 
@@ -14,14 +16,14 @@ const unit = `(?:${[...tens, ...small].join('|')})\\b`;
 const scale = `(?:${[...scales.keys()].join('|')})\\b`;
 // A flat loop: the same pattern with nested repeats takes a cold function six times as long to compile.
 const spelled = `\\b(?:${unit}|a(?= ${scale}))(?:[ -]${scale}|(?:(?<=ty)[ -]|(?<=${scale}) (?:and )?)${unit}){0,9}`;
-const digits = `[0-9０-９]{1,15}(?:[.,][0-9]{1,3}){0,5}(?: ${scale})?`;
+const digits = `[0-9０-９]{1,15}(?:[.,][0-9]{1,3}){0,5}(?: ${scale}|k\\b)?`;
 
 export const numberPattern = `(?:${digits}|${spelled})`;
 
 export function parseNumber(text: string): number {
   let total = 0;
   let group = 0;
-  for (const word of text.normalize('NFKC').toLowerCase().split(/[ -]/)) {
+  for (const word of text.normalize('NFKC').toLowerCase().replace(/k$/, ' thousand').split(/[ -]/)) {
     const factor = scales.get(word);
     if (factor === 100) group = (group || 1) * factor;
     else if (factor) [total, group] = [total + (group || 1) * factor, 0];

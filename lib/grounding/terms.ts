@@ -12,26 +12,62 @@ const stopWords = new Set(
   would yes yet you your yours`.split(/\s+/),
 );
 
+export const isStopWord = (word: string): boolean => stopWords.has(word);
+
 // Only what support replies commonly swap for a policy's own word.
 const synonyms = new Map(
   [
-    'refund reimburse reimbursement',
-    'ship dispatch shipment',
+    'refund reimburse reimbursement repay repaid',
+    'ship dispatch shipment postage',
     'deliver delivery',
+    'arrive arrival reach',
     'bag baggage luggage suitcase',
     'delete deletion erase wipe purge',
     'cancel cancellation',
     'buy bought purchase',
     'sell sold',
-    'mind reconsider',
+    'mind reconsider undo',
     'pay paid payment',
-    'extra additional',
+    'fee charge cost price surcharge',
+    'extra additional another',
     'passenger traveller traveler person people',
-    'keep kept retain retention storage',
-    'modify modification change',
-    'recycle reassign',
+    'child children kid son daughter',
+    'age old older young younger youngest',
+    'keep kept retain retention storage stored',
+    'hold held',
+    'modify modification change amend edit reschedule',
+    'recycle reassign reissue',
     'freeze frozen',
+    'suspend suspension',
     'certificate voucher',
+    'discount reduction cheaper',
+    'warranty warranted guarantee',
+    'repair fix mend',
+    'damage broken broke faulty defect defective',
+    'lose lost loss',
+    'steal stolen theft',
+    'late overdue',
+    'inactive inactivity idle dormant unused',
+    'expire expiry expiration lapse',
+    'report notify tell inform',
+    'reply respond response answer',
+    'start begin',
+    'member membership',
+    'subscribe subscription',
+    'collect collection pickup',
+    'send sent',
+    'renew renewal',
+    'maximum max limit cap',
+    'minimum min',
+    'outage downtime',
+    'verify verification',
+    'valid validity',
+    'annual annually yearly',
+    'replace replacement',
+    'withdraw withdrawal',
+    'cover coverage',
+    'type kind',
+    'level tier',
   ].flatMap((line) => {
     const stems = line.split(' ').map((word) => stemmer(word));
     return stems.map((stem) => [stem, stems[0] as string] as const);
@@ -73,10 +109,10 @@ export function termsOf(text: string): Set<string> {
 }
 
 /** The terms, and those that stand side by side: "cancelled flights" is not "cancel a delayed flight". */
-export function termsAndPairsOf(text: string): [terms: string[], pairs: string[]] {
+export function termsAndPairsOf(text: string): string[] {
   const all = stemsOf(text);
   const pairs = all.map((stem, index) => stem && all[index + 1] && `${stem} ${all[index + 1]}`);
-  return [all.filter(Boolean), pairs.filter(Boolean) as string[]];
+  return [...all, ...pairs].filter(Boolean) as string[];
 }
 
 /** For finding a quotation whatever its case, spacing and punctuation. */

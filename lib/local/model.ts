@@ -23,7 +23,7 @@ export function standInAnswer({ messages: [system, user] }: Pick<ChatRequest, 'm
   );
   const source = match && documents[match.document];
   if (!source) return 'The policies do not cover this question.';
-  return `${match.sentence.text.slice(0, 2000).replace(/\s+/g, ' ')}\n\n(per ${source.uri}, ${source.hash})`;
+  return `${match.sentence.text.slice(0, 2000)}\n\n(per ${source.uri}, ${source.hash})`;
 }
 
 const descriptions: Record<string, object> = {

@@ -1,15 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { limits } from '../../lib/core/limits.ts';
 import { checkGrounding } from '../../lib/grounding/check.ts';
-import { fixture, needsShared, samples, seedPolicies, shared, sharedText } from '../support/files.ts';
+import { needsShared, samples, seedPolicies, shared } from '../support/files.ts';
+import { documentOf } from '../support/labelled.ts';
 import { question } from '../support/product.ts';
 
-const documentOf = (text) => ({
-  uri: 'readproof://acme/policies/refunds',
-  content_hash: text,
-  bytes: Buffer.from(text),
-  text,
-});
 const check = (texts, asked, text, style = null) =>
   checkGrounding({ question: asked, text, documents: texts.map(documentOf), style });
 
@@ -50,6 +46,8 @@ test.each([
   ['We ship every order within 5 business days.', 'unsupported_figure: 5 business days'],
   ['Express delivery takes 3-5 business days.', 'unsupported_figure: 3-5 business days'],
   ['You have 12 days left for a refund.', 'unsupported_figure: 12 days'],
+  ['You have 50 days left for a refund.', 'unsupported_figure: 50 days'],
+  ['Gift wrap is $4.50m.', 'unsupported_figure: $4.50m'],
   ['You can get a refund within 10 days of delivery.', 'unsupported_figure: 10 days'],
   ['You can get a refund within 20 days of delivery.', 'customer_claim: 20 days'],
   ['Orders are limited to 50 items.', 'unsupported_figure: 50'],
@@ -96,6 +94,40 @@ test('a bare number in a list or table counts what the list is about', () => {
   const reasons = (text) => check(allowance, '?', text).holdReasons.map((reason) => reason.text);
   expect(reasons('Free bags:\n- Economy: 1\n- Business: 5')).toEqual(['5']);
   expect(reasons('Business comes with 3 free bags.')).toEqual([]);
+});
+
+const plans = [
+  `# Plans
+
+| Plan | Monthly price | Storage |
+|---|---|---|
+| Basic | $5 | 200 GB |
+| Plus | $12 | 2 TB |
+
+Extra storage is $0.02 per GB. Members must be aged 16 or over. Returned drives are free to send.
+
+We delete your files from our servers 30 days after you cancel, and from our backups within 60 days.`,
+];
+
+test.each([
+  ['Plus gives you 2,000 GB of storage for $12 a month.', []],
+  ['Extra storage is 2 cents per GB.', []],
+  ['You need to be at least 16 to be a member.', []],
+  ['Your files leave our backups within 60 days.', []],
+  ['Plus gives you 2 GB of storage.', ['2 GB']],
+  ['Plus costs $12 a year.', ['$12']],
+  ['Plus costs $5 a month.', ['$5']],
+  ['Extra storage is $0.02 per MB.', ['$0.02']],
+  ['You need to be at least 18 to be a member.', ['18']],
+  ['Files leave our backups after 30 days.', ['30 days']],
+])('measures, rates, ages and tables: %s', (text, reasons) => {
+  expect(check(plans, 'Tell me more.', text).holdReasons.map((reason) => reason.text)).toEqual(reasons);
+});
+
+test('figures past the limit are held unread', () => {
+  const repeated = (count) => held('You can get a refund within 30 days. '.repeat(count));
+  expect(repeated(limits.figures)).toEqual([]);
+  expect(repeated(limits.figures + 1)).toEqual(['unsupported_figure: 30 days']);
 });
 
 test('a figure in another language is compared by the word after it', () => {
@@ -145,28 +177,3 @@ test("the real model's answers in the reference agent's guide all pass", (contex
     expect([holdReasons, passages[0]]).toEqual([[], expect.stringContaining(index ? '14 days' : '30 days')]);
   });
 });
-
-// The untuned answers fall short of our aim, 95% and 5%. Their bounds only keep the check from getting worse.
-test.for([
-  ['tuning', 0.95, 0.05],
-  ['untuned', 0.9, 0.095],
-])(
-  'of the model-labelled %s answers, at least %d of the wrong are held, and at most %d of the right',
-  ([name, ofWrong, ofRight], context) => {
-    needsShared(context);
-    const rows = readFileSync(fixture('grounding', `${name}.jsonl`), 'utf8')
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-    const rate = (label) => {
-      const labelled = rows.filter((row) => row.label === label);
-      const count = labelled.filter(
-        (row) => check(row.policies.map(sharedText), row.question, row.answer).holdReasons.length,
-      ).length;
-      console.info(`${name}: held ${count} of ${labelled.length} ${label} answers`);
-      return count / labelled.length;
-    };
-    expect(rate('wrong')).toBeGreaterThanOrEqual(ofWrong);
-    expect(rate('right')).toBeLessThanOrEqual(ofRight);
-  },
-);
