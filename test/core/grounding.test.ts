@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { limits } from '../../lib/core/limits.ts';
 import { checkGrounding } from '../../lib/grounding/check.ts';
 import { needsShared, samples, seedPolicies, shared } from '../support/files.ts';
-import { documentOf } from '../support/labelled.ts';
+import { documentOf, isHeld, labelled, tally } from '../support/labelled.ts';
 import { question } from '../support/product.ts';
 
 const check = (texts, asked, text, style = null) =>
@@ -176,4 +176,35 @@ test("the real model's answers in the reference agent's guide all pass", (contex
     );
     expect([holdReasons, passages[0]]).toEqual([[], expect.stringContaining(index ? '14 days' : '30 days')]);
   });
+});
+
+// The aim is 95% and 5%. Where a bound is looser, it only keeps the check from getting worse.
+test.for([
+  ['untuned-public', 0.95, 0.05],
+  ['tuning-public', 0.95, 0.05],
+  ['untuned-written', 0.95, 0.06],
+  ['tuning-written', 0.95, 0.05],
+  ['untuned-languages', 0.78, 0.32],
+])(
+  'of the model-labelled %s answers, at least %d of the wrong are held, and at most %d of the right',
+  ([name, ofWrong, ofRight], context) => {
+    if (name.endsWith('public')) needsShared(context);
+    const { wrong, right } = tally(labelled(name));
+    console.info(`${name}: held ${wrong.text} of wrong answers, and ${right.text} of right ones`);
+    expect(wrong.rate).toBeGreaterThanOrEqual(ofWrong);
+    expect(right.rate).toBeLessThanOrEqual(ofRight);
+  },
+);
+
+test('a policy gives the same verdicts however its lines are wrapped', () => {
+  const wrapped = ({ text }) =>
+    documentOf(text.replace(/^(?![#|]).*/gm, (line) => line.replace(/(.{40,}?) (?=[a-z])/g, '$1\r\n  ')));
+  const differing = labelled('tuning-written')
+    .filter((_, index) => index % 5 === 0)
+    .filter(
+      ({ subject }) =>
+        isHeld({ subject }) !==
+        isHeld({ subject: { ...subject, documents: subject.documents.map(wrapped) } }),
+    );
+  expect(differing.map(({ answer }) => answer)).toEqual([]);
 });
