@@ -13,7 +13,7 @@ export type Verdict = { support?: Found; isProse?: boolean } | { hold: HoldCode 
 export type Weights = Record<Account['kind'], Record<string, number>>;
 
 /** What the signs must add up to. At 0 an account is as likely false as true; holding is the safer mistake. */
-export const enough = 0.8;
+const enough = 0.8;
 
 const supportedBy = (basis?: Ranked<Mention>): Verdict => ({
   support: basis && { document: basis.document, sentence: basis.item.sentence },

@@ -1,6 +1,6 @@
 // The signs for and against one account of a figure. Each has a fixed weight, fitted by `npm run fit`.
 export class Signs {
-  /** A name that starts with "~" may weigh either way. The empty one is an account's starting weight. */
+  /** A name that starts with "~" may weigh either way. "~" alone is an account's starting weight. */
   readonly values = new Map<string, number>([['~', 1]]);
 
   /** Its weight is never below 0, so that no fitting can turn the reason round. */
