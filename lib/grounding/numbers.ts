@@ -13,7 +13,7 @@ const scales = new Map([
 ]);
 
 const unit = `(?:${[...tens, ...small].join('|')})\\b`;
-const scale = `(?:${[...scales.keys()].join('|')})\\b`;
+const scale = `(?!grand total)(?:${[...scales.keys()].join('|')})\\b`;
 // A flat loop: the same pattern with nested repeats takes a cold function six times as long to compile.
 const spelled = `\\b(?:${unit}|a(?= ${scale}))(?:[ -]${scale}|(?:(?<=ty)[ -]|(?<=${scale}) (?:and )?)${unit}){0,9}`;
 const digits = `[0-9０-９]{1,15}(?:[.,][0-9]{1,3}){0,5}(?: ${scale}|k\\b)?`;

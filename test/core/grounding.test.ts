@@ -28,6 +28,7 @@ test.each([
   'Standard delivery takes three to five business days, and express 1–2 working days.',
   'Standard delivery takes up to 5 business days.',
   'Opened boxes carry a fifteen percent restocking fee, and gift wrap costs 4.50 dollars.',
+  'Gift wrap comes to a $4.50 grand total.',
   'The sale ends on 3 March.',
   'You can get a refund within 30 days, or about a month.',
   'Use acme.example/returns/, write to Help@acme.example or call (555) 010-4477.',
