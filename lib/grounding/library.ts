@@ -38,13 +38,18 @@ function buildIndex(text: string): PolicyIndex {
     plain: '',
     starts: [],
   };
+  // The sentences of a section or a list share these words.
+  const titleTerms = new Map<string, Set<string>>();
   for (const sentence of sentences) {
     const { terms, heading, leadIns, pointers, mentions } = sentence;
     index.sentences.add(
       sentence,
       [...terms].map((term) => [term, 1]),
     );
-    for (const term of termsOf(`${heading.slice(0, reach)} ${leadIns.join(' ')}`)) {
+    const title = `${heading.slice(0, reach)} ${leadIns.join(' ')}`;
+    const titled = titleTerms.get(title) ?? termsOf(title);
+    titleTerms.set(title, titled);
+    for (const term of titled) {
       index.titles.add(term);
       if (!terms.has(term)) index.uses.set(term, (index.uses.get(term) ?? 0) + bearings.heading);
     }
